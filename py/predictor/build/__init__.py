@@ -1,0 +1,1 @@
+"""The offline build: corpus -> tokens -> counts -> estimates -> pruning -> shards."""

@@ -1,0 +1,1 @@
+"""Training of the context model. Only this package needs PyTorch."""

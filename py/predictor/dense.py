@@ -1,0 +1,113 @@
+"""Distributions as NumPy vectors over the vocabulary, for models that have a context part."""
+
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from predictor.architecture import Sizes
+from predictor.context import MOST_STEPS, Array, ContextModel, weights_of
+from predictor.shards import Payload
+from predictor.tables import Row
+from predictor.text import UNKNOWN_ID
+from predictor.tokens import Token
+from predictor.vocabulary import FREQUENCY_STEP, Vocabulary
+
+
+class Dense:
+    """Answers the same questions as a `Row`."""
+
+    def __init__(self, values: Array) -> None:
+        self.values = values
+
+    def probability(self, word: int) -> float:
+        return float(self.values[word])
+
+    def probabilities(self, words: Sequence[int]) -> list[float]:
+        found: list[float] = self.values.take(np.array(words, np.intp)).tolist()
+        return found
+
+    def mass(self, low: int, high: int) -> float:
+        return float(np.add.reduce(self.values[low:high]))
+
+    def best(self, low: int, high: int, k: int) -> list[tuple[float, int]]:
+        span = self.values[low:high]
+        if len(span) > 512 * k:
+            # The kth best of some blocks' maxima is a floor that few words reach.
+            floor = np.sort(span[: len(span) // 256 * 256].reshape(-1, 256).max(1))[-k]
+            places = np.flatnonzero(span >= floor)
+        else:
+            places = span.argpartition(-k)[-k:] if len(span) > k else np.arange(len(span))
+        found = zip(span[places].tolist(), (places + low).tolist(), strict=True)
+        return sorted(found, reverse=True)[:k]
+
+    def blended(self, share: float, row: Row, row_share: float) -> "Dense":
+        values = _spread(row, row_share)
+        values += share * self.values
+        return Dense(values)
+
+    def add(self, words: Sequence[int], amounts: Collection[float]) -> None:
+        self.values[np.array(words, np.intp)] += np.fromiter(amounts, np.float32, len(amounts))
+
+    def rescale(self, factors: Array, offered: range) -> None:
+        """Tilt the distribution, and keep its sum."""
+        before = self.mass(offered.start, offered.stop)
+        self.values *= factors
+        self.values *= before / self.mass(offered.start, offered.stop)
+
+
+@lru_cache(64)
+def _columns(row: Row) -> tuple[Array, Array]:
+    values = np.array(row.values, np.float32).take(np.frombuffer(row.codes, np.uint8))
+    return np.array(row.ids, np.uint16), values
+
+
+def _spread(row: Row, scale: float) -> Array:
+    ids, values = _columns(row)
+    if row.lower is None:
+        return values * np.float32(scale)
+    spread = _spread(row.lower, scale * row.backoff)
+    spread.put(ids, values * np.float32(scale))
+    return spread
+
+
+class Context:
+    """The context model, speaking the vocabulary's ids."""
+
+    def __init__(self, payloads: list[Payload], vocabulary: Vocabulary) -> None:
+        self.network = ContextModel(Sizes(**payloads[0]["sizes"]), weights_of(payloads))
+        self.ids = np.frombuffer(payloads[0]["ids"], np.uint16).astype(np.intp)
+        self._offered = vocabulary.offered
+        numbers = np.full(len(vocabulary.words), UNKNOWN_ID)
+        numbers[self.ids] = np.arange(len(self.ids))
+        numbers[UNKNOWN_ID] = UNKNOWN_ID
+        self._numbers = numbers
+        self._number_of = memoryview(numbers.astype(np.uint16).tobytes()).cast("H")
+        rarity = np.frombuffer(vocabulary.rarity, np.uint8).astype(np.float32)
+        self.frequencies = np.exp(-FREQUENCY_STEP * rarity)
+        # Words that the network lacks share its unknown word's probability by their frequency.
+        lacks = numbers == UNKNOWN_ID
+        shares = self.frequencies / self.frequencies[lacks].sum()
+        self._shares = np.where(lacks, shares, 1)
+        with np.errstate(all="ignore"):
+            if not np.isfinite(self.network.probabilities(((0, 0),)).sum()):
+                raise ValueError("weights are not finite")
+
+    def predict(self, tokens: Sequence[Token]) -> tuple[Dense, float, float]:
+        """A distribution over words, its peak, and the chance of a word unknown to the network."""
+        recent = tokens[-self.network.reach - MOST_STEPS :]
+        number_of = self._number_of
+        own = self.network.probabilities(tuple([(number_of[t.id], t.shape) for t in recent]))
+        values = own.take(self._numbers)
+        values *= self._shares
+        words = values[self._offered.start : self._offered.stop]
+        scale = 1 / max(float(words.sum()), 1e-30)
+        values *= scale
+        return Dense(values), float(words.max()), float(own[UNKNOWN_ID]) * scale
+
+    def tilt(self, counts: dict[int, int], total: int, doubt: float, power: float) -> Array:
+        """How much more than the corpus a writer uses each word."""
+        used = np.zeros_like(self.frequencies)
+        used[list(counts)] = list(counts.values())
+        factors: Array = ((used + doubt) / (self.frequencies * total + doubt)) ** power
+        return factors

@@ -1,0 +1,63 @@
+"""A model in memory. It predicts from its first shard, and improves as later ones load."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from predictor import mixer
+from predictor.errors import MALFORMED, ModelError
+from predictor.learned import Learned
+from predictor.reading import Reading
+from predictor.shards import Manifest, Payload, ReadFile, fetch, unpack
+from predictor.spelling import Speller
+from predictor.tables import Tables
+from predictor.tokens import Tokeniser
+from predictor.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from predictor.dense import Context
+
+
+@contextmanager
+def _reading(part: str) -> Iterator[None]:
+    try:
+        yield
+    except ModelError:
+        raise
+    except MALFORMED as error:
+        raise ModelError(f"The model's {part} cannot be read: it is damaged.") from error
+
+
+class Model:
+    def __init__(self, read: ReadFile) -> None:
+        self._read = read
+        self.manifest = Manifest(read)
+        self.context: Context | None = None
+        self.writer: Learned | None = None
+        with _reading("first shard"):
+            [first] = self.payloads("first")
+            self.language = str(self.manifest.facts["language"])
+            self.gates = {n: mixer.checked(g) for n, g in self.manifest.facts["mixer"].items()}
+            self.gates.setdefault("context", self.gates["tables"])
+            self.vocabulary = Vocabulary(first)
+            self.reading = Reading.unpacked(first["reading"])
+            self.speller = Speller(self.vocabulary, first["sounds"], first["by_sound"])
+            self.tables = Tables(first["levels"], len(self.vocabulary.words))
+        self.tokeniser = Tokeniser(self.reading, self.vocabulary, self.speller)
+
+    def payloads(self, role: str) -> list[Payload]:
+        return [unpack(fetch(listed, self._read)) for listed in self.manifest.having(role)]
+
+    def load_tables(self) -> None:
+        with _reading("table of n-grams"):
+            if levels := self.payloads("tables"):
+                self.tables = Tables(levels, len(self.vocabulary.words))
+            for payload in self.payloads("writer"):
+                self.writer = Learned.parse(payload["learned"])
+
+    def load_context(self) -> None:
+        if self.manifest.having("context"):
+            from predictor.dense import Context
+
+            with _reading("context part"):
+                self.context = Context(self.payloads("context"), self.vocabulary)
