@@ -4,9 +4,11 @@ import os
 from functools import lru_cache
 from pathlib import Path
 
+from predictor import continuation
 from predictor.completion import complete
 from predictor.document import LOOK_AHEAD, LOOK_BACK
-from predictor.editing import Slot, Suggestion, starts_sentence, typed_prefix
+from predictor.editing import Edit, Slot, Suggestion, closing_edit, starts_sentence, typed_prefix
+from predictor.explanation import Explanation, explain
 from predictor.files import open_model, shipped_model
 from predictor.forecast import Forecast
 from predictor.habits import Habits
@@ -53,6 +55,23 @@ class Predictor:
             others = [s._replace(probability=0.0) for s in suggestions if fold(s.word) != fold(long)]
             return [slot.fill(long, 1.0), *others[: k - 1]]
         return suggestions
+
+    def suggest_phrase(self, before: str, after: str = "") -> Edit | None:
+        """The best word, with the words after it if the model is confident of them."""
+        return continuation.phrase(self, before, after)
+
+    def continue_sentence(self, before: str, after: str = "") -> Edit | None:
+        """Likely words from the caret to the end of a sentence."""
+        return continuation.sentence(self, before, after)
+
+    def punctuate(self, mark: str) -> Edit:
+        """The edit for a character typed straight after a suggestion that brought a space."""
+        return closing_edit(mark, self.model.language) or Edit(0, 0, mark)
+
+    def explain(self, before: str, word: str, after: str = "") -> Explanation:
+        """What speaks for a word at the caret, before any of its letters is typed."""
+        context = _near(before, len(before) - len(typed_prefix(before)))
+        return explain(self.model, self.forecast(context, after), word)
 
     def learn(self, text: str) -> None:
         """Count a text's words and phrases as the writer's own, unless `learning` is off."""

@@ -17,6 +17,7 @@ UNFITTED: Gate = {
     "triples": [-2.0],
 }
 TABLES_ALONE: Gate = {"tables": [0.0]}
+MOST_LOG_ODDS = 30.0
 
 
 def checked(gate: Gate) -> Gate:
@@ -29,7 +30,7 @@ def checked(gate: Gate) -> Gate:
 def shares(gate: Gate, features: Sequence[float], present: Iterable[str]) -> dict[str, float]:
     """A softmax over the sources that have something to say."""
     odds = {
-        name: exp(max(-30, min(30, sum(map(mul, gate[name], features)))))
+        name: exp(max(-MOST_LOG_ODDS, min(MOST_LOG_ODDS, sum(map(mul, gate[name], features)))))
         for name in present
         if name in gate
     }

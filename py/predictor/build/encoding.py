@@ -11,23 +11,23 @@ _STEP = 0.125  # nats between neighbouring codes: a score is off by 6.5% at most
 _FINELY_BELOW = 50_000  # so few scores cost little, and get all 256 codes
 
 
-def encode(levels: list[Level], scores: list[Scores], flat: bool = False) -> list[Payload]:
+def encode(levels: list[Level], scores: list[Scores], flat: bool = False, keep_empty_rows: bool = False) -> list[Payload]:
     def encode_level(n: int) -> Payload:
         values, codes = _quantise(scores[n].probabilities)
         if n == 0:
             return {"values": values, "codes": codes, "flat": flat}
-        rows = _rows(levels[n], levels[n - 1], scores[n].backoffs)
+        rows = _rows(levels[n], levels[n - 1], scores[n].backoffs, keep_empty_rows)
         return {"values": values, "codes": codes, **rows}
 
     return list(in_parallel(encode_level, range(len(levels))))
 
 
-def _rows(level: Level, below: Level, backoffs: Array) -> Payload:
+def _rows(level: Level, below: Level, backoffs: Array, keep_empty_rows: bool) -> Payload:
     starts = run_starts(level.parents)
     lengths = np.zeros(len(below), np.int32)
     lengths[level.parents.take(starts)] = np.diff(starts, append=len(level))
     extended = lengths > 0
-    if not level.counts.size:  # an imported context may have a backoff weight and no followers
+    if keep_empty_rows:  # an imported context may have a backoff weight and no followers
         extended |= backoffs != 1
     rows = np.flatnonzero(extended)
     lengths = lengths.take(rows)

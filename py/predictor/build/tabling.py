@@ -36,7 +36,7 @@ class Tabler:
     def shards(self, budget: int) -> list[Shard]:
         total = self._pruner.total
         if budget <= FIRST_SHARD_BYTES or total <= STARTER_NGRAMS:
-            fixed = 0 if total * 4 < budget else self._bare.listed.size
+            fixed = 0 if total * 4 < budget else self.bare.listed.size
             return fit(lambda n: self._noting(n, None), total, fixed, budget)
         first = self._first(self._pruner.best(min(STARTER_NGRAMS, budget // 60)))
         return fit(lambda n: self._noting(n, first), total, first.listed.size, budget)
@@ -46,7 +46,7 @@ class Tabler:
         return {"counted": counted, "kept": self._kept[shards[-1].listed.name], "min_count": self.min_count}
 
     @cached_property
-    def _bare(self) -> Shard:
+    def bare(self) -> Shard:
         return self._first(self._pruner.best(0))
 
     def _noting(self, number: int, first: Shard | None) -> list[Shard]:

@@ -9,7 +9,7 @@ from typing import IO
 
 from predictor.build.inputs.formats import READERS, decoded
 from predictor.build.inputs.walk import find_files
-from predictor.build.inputs.wrapping import looks_wrapped, unwrap
+from predictor.wrapping import looks_wrapped, unwrap
 from predictor.build.recipe import Source
 from predictor.errors import ForewordError
 

@@ -1,0 +1,2 @@
+/** `foreword site` writes this at the top of sw.js. */
+declare const RELEASE: { name: string; files: Record<string, string> };
