@@ -13,6 +13,7 @@ _FEW_MATCHES = 8  # with more words than this to offer, the prefix is taken to b
 _SHORTEST_TO_CORRECT = 3
 _WORDS_OF_AN_ELISION = 8  # French l' is known by how many words start with it
 _ELIDED = 0.01
+_STRAY_APOSTROPHE = 0.02
 _GUESSES_A_STEM = 4
 
 
@@ -33,8 +34,8 @@ def complete(
         found = [entry for entry in found if entry[1] not in blocked]
     if matches < _FEW_MATCHES:
         others = dict(_elided(model.vocabulary, mixture, typed))
-        if correct and len(key) >= _SHORTEST_TO_CORRECT and not others and key.isalpha():
-            others = _corrections(model, mixture, key)
+        if correct and len(key) >= _SHORTEST_TO_CORRECT and not others and typed[-1].isalpha():
+            others = _corrections(model, mixture, typed, key)
         taken = {word for _, word in found}
         more = [(p, word) for word, p in others.items() if word not in taken and word not in blocked]
         mass += sum(map(BY_PROBABILITY, more))
@@ -69,14 +70,20 @@ def _elided(vocabulary: Vocabulary, mixture: Mixture, typed: str) -> Iterator[tu
                 yield f"{head}'{word}", score * _ELIDED
 
 
-def _corrections(model: Model, mixture: Mixture, key: str) -> dict[str, float]:
+def _corrections(model: Model, mixture: Mixture, typed: str, key: str) -> dict[str, float]:
     found: dict[str, float] = {}
     base, words = mixture.base, model.vocabulary.words
-    for low, high, likelihood in model.speller.guesses(key):
-        many = high - low > 1
+    unmarked = typed.replace("'", "")
+    stray = [(*model.vocabulary.span(key), _STRAY_APOSTROPHE)] if unmarked != typed else []
+    for low, high, likelihood in stray + model.speller.guesses(key):
+        many = high - low != 1
         for p, n in base.best(low, high, _GUESSES_A_STEM) if many else [(base.probability(low), low)]:
             # A word that has the letters but not the typed accent is ruled out, not misspelt.
-            if not model.vocabulary.keys[n].startswith(key):
-                word = fold(words[n])
-                found[word] = max(found.get(word, 0), mixture.scale * p * likelihood)
+            word = fold(words[n])
+            if not model.vocabulary.keys[n].startswith(key) or (
+                stray and starts_as_typed(word, unmarked) and not starts_as_typed(word, typed)
+            ):
+                # Whoever misspells a word may have puzzled the model with those before it, too.
+                chance = 0.8 * mixture.scale * p + 0.2 * model.vocabulary.frequency(n)
+                found[word] = max(found.get(word, 0), chance * likelihood)
     return found

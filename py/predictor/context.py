@@ -10,13 +10,14 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from predictor.architecture import EPSILON, FIRST_TAPS, HEAD_WIDTH, TAPS, WINDOW, Sizes, slopes
+from predictor.architecture import EPSILON, FIRST_TAPS, HEAD_WIDTH, TAPS, WINDOW, Sizes, shapes, slopes
 from predictor.shards import Payload
 
 Array: TypeAlias = NDArray[Any]
 Tokens: TypeAlias = tuple[tuple[int, int], ...]  # the network's id and the shape of each
 MOST_STEPS = 6  # new tokens by which a memoised state is extended
 _STATES_KEPT = 16
+_LARGEST_SCALE = 100
 
 
 def weights_of(payloads: list[Payload]) -> dict[str, Array]:
@@ -25,7 +26,10 @@ def weights_of(payloads: list[Payload]) -> dict[str, Array]:
     for payload in payloads:
         for name, (shape, levels, scales) in payload["weights"].items():
             rows = np.frombuffer(levels, np.int8).reshape(shape[0], -1).astype(np.float32)
-            rows *= np.frombuffer(scales, np.float16).astype(np.float32)[:, None]
+            scale = np.frombuffer(scales, np.float16).astype(np.float32)
+            if not (np.abs(scale) < _LARGEST_SCALE).all():
+                raise ValueError("weights are out of range")
+            rows *= scale[:, None]
             weights[name] = rows.reshape(shape)
     return weights
 
@@ -63,6 +67,8 @@ class _State(NamedTuple):
 
 class ContextModel:
     def __init__(self, sizes: Sizes, weights: dict[str, Array]) -> None:
+        if {name: tensor.shape for name, tensor in weights.items()} != shapes(sizes):
+            raise ValueError("weights and sizes disagree")
         self.sizes = sizes
         self._weights = weights
         self._slopes = np.array(slopes(sizes), np.float32)[:, None, None]
@@ -122,8 +128,8 @@ class ContextModel:
 
     def _embed(self, tokens: Tokens) -> Array:
         weights, common = self._weights, self.sizes.common
-        ids, shapes = np.array(tokens).T
-        x: Array = weights["common"][np.minimum(ids, common)] + weights["shapes"][shapes]
+        ids, cases = np.array(tokens).T
+        x: Array = weights["common"][np.minimum(ids, common)] + weights["shapes"][cases]
         is_rare = ids >= common
         if is_rare.any():
             x[is_rare] += _linear(weights["rare"][ids[is_rare] - common], weights["rare_in"])

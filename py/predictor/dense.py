@@ -75,7 +75,8 @@ class Context:
     """The context model, speaking the vocabulary's ids."""
 
     def __init__(self, payloads: list[Payload], vocabulary: Vocabulary) -> None:
-        self.network = ContextModel(Sizes(**payloads[0]["sizes"]), weights_of(payloads))
+        sizes = Sizes(**payloads[0]["sizes"])
+        self.network = ContextModel(sizes, weights_of(payloads))
         self.ids = np.frombuffer(payloads[0]["ids"], np.uint16).astype(np.intp)
         self._offered = vocabulary.offered
         numbers = np.full(len(vocabulary.words), UNKNOWN_ID)
@@ -89,9 +90,8 @@ class Context:
         lacks = numbers == UNKNOWN_ID
         shares = self.frequencies / self.frequencies[lacks].sum()
         self._shares = np.where(lacks, shares, 1)
-        with np.errstate(all="ignore"):
-            if not np.isfinite(self.network.probabilities(((0, 0),)).sum()):
-                raise ValueError("weights are not finite")
+        if len(self.ids) != sizes.common + sizes.rare:
+            raise ValueError("words and sizes disagree")
 
     def predict(self, tokens: Sequence[Token]) -> tuple[Dense, float, float]:
         """A distribution over words, its peak, and the chance of a word unknown to the network."""

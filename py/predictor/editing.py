@@ -93,9 +93,8 @@ class Slot:
             spelling = upper
         elif self._capital and (spelling.islower() or " " in spelling):
             spelling = spelling[0].title() + spelling[1:]
-        if "’" in self._typed:
-            spelling = spelling.replace("'", "’")
-        insert = self._lead + spelling + self._trail
+        written = spelling.replace("'", "’") if "’" in self._typed else spelling
+        insert = self._lead + written + self._trail
         return Suggestion(spelling, probability, len(self._typed), self._right, insert)
 
 

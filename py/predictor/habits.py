@@ -12,12 +12,13 @@ from predictor.tokens import Token
 if TYPE_CHECKING:
     from predictor.context import Array
 
-# For contexts of one and two tokens: the most share, and the count at which half of it is given.
-_TRUST = ((0.2, 12.0), (0.3, 3.0))
+# For contexts of one and two tokens: a weight, and the count at which half of it is given.
+_TRUST = ((0.09, 10.0), (0.25, 3.0))
+_HABIT = 8  # how much more a word counts if it nearly always follows
 _SINGLE_USE = 0.6  # taken off each count, as in absolute discounting
 _WORDS_TRUST = (0.3, 1000.0)
 _KNOWN_WORD = 0.25  # the tilt already favours these, where there is a context model
-_TILT = (2.0, 0.5)  # a count that doubts the writer's own, and a power
+_TILT = (1.5, 0.5)  # a count that doubts the writer's own, and a power
 
 
 class Habits:
@@ -52,12 +53,12 @@ class Habits:
     def followers(self, tokens: list[Token]) -> Iterator[dict[str, float]]:
         """Weights to add to a distribution that sums to one."""
         counted = self.store.follows[""]
-        for length, (most, half) in enumerate(_TRUST[: len(tokens)], 1):
+        for length, (weight, half) in enumerate(_TRUST[: len(tokens)], 1):
             followers = self.store.follows.get(" ".join(t.word for t in tokens[-length:]))
             if followers:
-                scale = most / (1 - most) / (sum(followers.values()) + half)
+                total = sum(followers.values()) + half
                 yield {
-                    word: (uses - _SINGLE_USE) * scale
+                    word: weight * (share := (uses - _SINGLE_USE) / total) * (1 + _HABIT * share**2)
                     for word, uses in followers.items()
                     if word in counted and word not in self._barred
                 }

@@ -9,6 +9,7 @@ from predictor.shards import Payload
 from predictor.text import BLEEP, LOWER, SENTENCE_ENDS, fold, shape, split_chunk
 
 _AROUND_A_WORD = frozenset([*SENTENCE_ENDS, *",…“”"])
+_STRETCHED = re.compile(r"(.)\1\1+")
 _WORD_SETS = ("dropped", "blocked", "blocked_stems", "allowed", "abbreviations")
 
 
@@ -53,7 +54,12 @@ class Reading:
         word = fold(token).removesuffix("'s")
         if word in self.blocked or token == BLEEP:
             return True
-        return word not in self.allowed and self._find_stem(word) is not None
+        if word in self.allowed:
+            return False
+        if self._find_stem(word):
+            return True
+        shortened = (_STRETCHED.sub(short, word) for short in (r"\1", r"\1\1"))
+        return _STRETCHED.search(word) is not None and any(map(self.is_blocked, shortened))
 
     @cached_property
     def _find_stem(self) -> Callable[[str], re.Match[str] | None]:

@@ -30,7 +30,7 @@ def newly_finished(
 
     A sentence is new if the draft holds more like it than have been counted.
     """
-    whole, begin = before + after + "\n", 0
+    whole, begin = before + after, 0
     sentences, finished = [], []
     for gap in _breaks(whole, abbreviations):
         if sentence := whole[begin : gap.start()]:
@@ -41,6 +41,7 @@ def newly_finished(
             ):
                 finished.append(sentence)
         begin = gap.end()
+    sentences.append(whole[begin:])
     new = []
     for sentence in finished:
         if _count_alike(sentence, sentences) > _count_alike(sentence, counted):

@@ -10,9 +10,9 @@ from predictor.vocabulary import PAST_ALL, Vocabulary
 
 # How likely a typed prefix is, given the word, beside a prefix without a fault.
 _SLIP = 2e-3
-_SOUND = 2e-4
+_SOUND = 5e-4
 _RARE_SLIP = 0.1  # one particular wrong letter, or a fault in the first
-_UNFINISHED = 0.05  # the word goes on past what is typed
+_UNFINISHED = 0.15  # the word goes on past what is typed
 _COMMON = 1e-6  # the frequency from which a word's near misses are taken for typos
 _MOST_BY_SOUND = 60
 _VOWELS = "aeiouy"
@@ -80,7 +80,7 @@ class Speller:
             slip = likelihood * _SLIP * (1 if done else _RARE_SLIP)
             first, after = rest[0], rest[1:]
             for letter in self._letters_after(done):
-                walk(done + letter, rest, left - 1, slip)
+                walk(done + letter, rest, left - 1, slip / 2)
                 if letter == first:
                     walk(done + letter, after, left, likelihood)
                 else:
@@ -88,7 +88,8 @@ class Speller:
                     walk(done + letter, after, left - 1, slip * (1 if alike else _RARE_SLIP))
             walk(done, after, left - 1, slip * (1 if done.endswith(first) else _RARE_SLIP))
             if after:
-                walk(done + after[0] + first, after[1:], left - 1, likelihood * _SLIP)
+                swap = _SLIP * (3 if first in _VOWELS and after[0] in _VOWELS else 1)
+                walk(done + after[0] + first, after[1:], left - 1, likelihood * swap)
 
         walk("", typed, edits, 1.0)
         found.pop(typed, None)
@@ -114,8 +115,11 @@ class Speller:
             return
         begin = bisect_left(self._by_sound, said, key=self._sound_of)
         for number in self._by_sound[begin : begin + _MOST_BY_SOUND]:
-            heard, key = self._sound_of(number), self._vocabulary.keys[number : number + 1]
+            heard = self._sound_of(number)
             if not heard.startswith(said):
                 break
-            strange = len(set(typed) ^ set(key[0][: len(typed) + 1]))
-            yield number, number + 1, _SOUND * 0.4**strange * (1 if heard == said else _UNFINISHED)
+            key = self._vocabulary.keys[number]
+            # The key has no vowels, so they count here, and more than other letters.
+            strange = set(typed.replace("y", "i")) ^ set(key[: len(typed) + 1].replace("y", "i"))
+            likeness = 0.75 ** len(strange) * 0.4 ** len(strange.intersection(_VOWELS))
+            yield number, number + 1, _SOUND * likeness * (1 if heard == said else _UNFINISHED)

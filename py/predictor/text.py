@@ -38,7 +38,8 @@ _COMBINING = "".join(
 _LETTERS = rf"[^\W_]+(?:[{_COMBINING}]+[^\W_]*)*"
 WORD = re.compile(rf"{_LETTERS}(?:['’]{_LETTERS})*")
 _PIECE = re.compile(
-    rf"""(?P<link>(?i:https?://|www\.).*|[\w.+-]+@\w[\w-]*\.\w[\w.-]*\w
+    rf"""(?P<simple>[A-Za-z]+(?=[,?!:;")]*\.*[")]*$))  # the commonest case first, for speed
+    |(?P<link>(?i:https?://|www\.).*|[\w.+-]+@\w[\w-]*\.\w[\w.-]*\w
         |\w[\w.-]*\.(?:com|org|net|edu|gov|io|co\.uk|info)\b(?:/.*)?)
     |(?P<bleep>(?<!\*)(?:[^\W\d_]{{1,2}}\*{{2,}}|[^\W\d_]+\*+(?=[^\W\d_])
         |[^\W\d_](?=!*[*\#@%$&])[*\#@%$&!]{{2,}})[^\W_]*)
@@ -125,7 +126,7 @@ def split_chunk(chunk: str) -> list[str]:
         return [_word_token(chunk)]
     tokens: list[str] = []
     for piece in _PIECE.finditer(chunk):
-        if piece.lastgroup == "word":
+        if piece.lastgroup in ("simple", "word"):
             tokens.append(_word_token(piece[0]))
         elif piece.lastgroup == "mark":
             token = _mark_token(piece[0], tokens)

@@ -46,6 +46,7 @@ class Prepared:
 def prepare(recipe: Recipe) -> Iterator[Prepared]:
     reading = make_reading(recipe.language, recipe.spell_out, recipe.drop, recipe.spellings)
     lists = WordLists.read(recipe.language, recipe.misspellings, recipe.word_list)
+    lists.wrong.extend(reading.rewrites)  # dont, u: what is read as something else is not offered
     held_out: list[list[str]] = [[] for _ in recipe.source]
     with tempfile.TemporaryDirectory(prefix="foreword-") as scratch:
         spelled = Spelled(reading, Path(scratch))

@@ -18,7 +18,7 @@ from predictor.reading import Reading
 from predictor.text import LINE, LINE_ID, MARKS
 
 # Past this many distinct chunks their numbering starts again, which bounds its memory.
-_MOST_CHUNKS = 3_000_000
+_MOST_CHUNKS = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,7 @@ class Spelled:
             count(len(MARKS)).__next__, zip(MARKS, count())
         )
         self._blocks: list[tuple[int, Path, Array, int]] = []
-        self._chunks = pl.Categories.random()
-        self._numbering: pl.Categories | None = None
+        self._chunk_type, self._numbered = pl.Categorical(pl.Categories.random()), 0
         self._tokens = self._lengths = np.empty(0, np.int32)
 
     @property
@@ -62,8 +61,8 @@ class Spelled:
     def add(self, source: int, texts: Iterable[str]) -> None:
         """Each text holds whole lines, and a blank line ends a document."""
         documents, document_ended = 0, True
-        for chunks, distinct in ahead(map(self._number_chunks, texts)):
-            tokens = self._spell(chunks, distinct)
+        for numbered in ahead(map(self._number_chunks, texts)):
+            tokens = self._spell(*numbered)
             is_line = tokens == LINE_ID
             after_blank = np.concatenate([[document_ended], is_line[:-1]]) & is_line
             document_ended = bool(is_line[-1])
@@ -75,25 +74,26 @@ class Spelled:
                 self._blocks.append((source, path, starts, documents))
                 documents += len(starts)
 
-    def _number_chunks(self, text: str) -> tuple[pl.Series, pl.Series]:
+    def _number_chunks(self, text: str) -> tuple[Array, int, list[str]]:
+        """The number of each chunk, and the chunks that are new, with the first one's number."""
+        if self._numbered > _MOST_CHUNKS:
+            self._chunk_type, self._numbered = pl.Categorical(pl.Categories.random()), 0
         spaced = pl.Series(["\n" + text]).str.replace_all("\n", " \n ", literal=True)
-        chunks = spaced.str.split(" ").explode().cast(pl.Categorical(self._chunks))
-        distinct = self._chunks.to_series()
+        chunks = spaced.str.split(" ").explode().cast(self._chunk_type)
         self._alive = chunks  # Polars forgets a numbering that no series uses
-        if len(distinct) > _MOST_CHUNKS:
-            self._chunks = pl.Categories.random()
-        return chunks, distinct
+        numbers, first = chunks.to_physical().to_numpy(), self._numbered
+        self._numbered = max(first, int(numbers.max()) + 1)
+        new = pl.int_range(first, self._numbered, dtype=pl.UInt32, eager=True)
+        return numbers, first, new.cat.to(self._chunk_type).to_list()
 
-    def _spell(self, chunks: pl.Series, distinct: pl.Series) -> Array:
-        assert isinstance(chunks.dtype, pl.Categorical)
-        if self._numbering != chunks.dtype.categories:
-            self._numbering = chunks.dtype.categories
+    def _spell(self, numbers: Array, first: int, new: list[str]) -> Array:
+        if first == 0:
             self._tokens = self._lengths = np.empty(0, np.int32)
-        spelled = list(map(self._spell_chunk, distinct[len(self._lengths) :].to_list()))
+        spelled = list(map(self._spell_chunk, new))
         ids = np.fromiter(map(self._ids.__getitem__, chain.from_iterable(spelled)), np.int32)
         self._tokens = np.append(self._tokens, ids)
         self._lengths = np.append(self._lengths, np.fromiter(map(len, spelled), np.int32))
-        return ragged_take(self._tokens, self._lengths, chunks.to_physical().to_numpy())
+        return ragged_take(self._tokens, self._lengths, numbers)
 
     def _spell_chunk(self, chunk: str) -> list[str]:
         if chunk.isprintable():

@@ -15,6 +15,8 @@ from predictor.errors import ForewordError
 
 log = logging.getLogger(__name__)
 _ROWS_SEEN = 200
+_WORDS_A_LABEL = 5
+_QUOTED_CELL = re.compile(r'(^|\t)"([^"\t]|"")*("(\t|$)|\n)')
 _DELIMITERS = ",;\t|"
 _BLOCK_TAGS = re.compile("p|div|h[1-6]|li|d[dt]|t[dh]|br|blockquote|section|article|figcaption")
 _NOT_PROSE = "//head|//script|//style|//pre|//nav|//template|//noscript|//svg|//comment()"
@@ -28,42 +30,58 @@ def _table(file: IO[bytes], source: Source) -> Iterator[str]:
     csv.field_size_limit(2**30)
     lines = (line.replace("\0", "") for line in decoded(file, source))
     head = list(islice(lines, _ROWS_SEEN))
-    _, delimiter, header = max(_find_header(head, each, source.column) for each in _DELIMITERS)
-    if not header:
-        raise ForewordError(f"it has no column '{source.column}' in its first {_ROWS_SEEN} lines.")
-    rows = csv.reader(chain(head, lines), delimiter=delimiter, strict=delimiter != "\t")
-    if delimiter == "\t" and not any(re.search(r'(^|\t)".*(""|"\t|"$)', line) for line in head):
-        rows = csv.reader(chain(head, lines), delimiter=delimiter, quoting=csv.QUOTE_NONE)
+    delimiter = max(_DELIMITERS, key=lambda each: _merit(_rows(csv.reader(head, delimiter=each))))
+    # Tab-separated files seldom quote, so there a quotation mark is text unless it wraps a cell.
+    is_bare = delimiter == "\t" and not any(_QUOTED_CELL.search(line) for line in head)
+    quoting = csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL
+    reader = csv.reader(chain(head, lines), delimiter=delimiter, quoting=quoting, strict=True)
     try:
-        body = (row for row in rows if any(map(str.strip, row)))
-        next(row for row in body if _names(row) == header)
-        seen = list(islice(body, _ROWS_SEEN))
-        column = header.index(
-            _choose_column([dict(zip(header, row, strict=False)) for row in seen], source.column)
-        )
-        for row in chain(seen, body):
+        rows = _rows(reader)
+        seen = list(islice(rows, _ROWS_SEEN))
+        header, seen = _split_header(seen, source.column)
+        records = [dict(zip(header, row, strict=False)) for row in seen]
+        column = header.index(_choose_column(records, source.column)) if header[1:] else 0
+        for row in chain(seen, rows):
             if any(row[len(header) :]):
                 raise ForewordError(f"a row has more cells than the header: {row[0][:40]}...")
             if column < len(row) and _names(row) != header:
                 yield row[column]
-    except (csv.Error, StopIteration) as error:
-        raise ForewordError(f"its quotes do not pair up, by line {rows.line_num}: {error}") from None
+    except csv.Error as error:
+        raise ForewordError(f"its quotes do not pair up, by line {reader.line_num}: {error}") from None
+
+
+def _rows(reader: Iterator[list[str]]) -> Iterator[list[str]]:
+    return (row for row in reader if any(cell.strip(" \t\x1a") for cell in row))
 
 
 def _names(row: list[str]) -> list[str]:
     return [cell.strip().casefold() for cell in row]
 
 
-def _find_header(head: list[str], delimiter: str, column: str) -> tuple[float, str, list[str]]:
-    """A delimiter's merit, with the header that it gives. A title has fewer cells than the rest."""
-    rows = [_names(row) for row in csv.reader(head, delimiter=delimiter) if any(row)]
+def _is_label(cell: str) -> bool:
+    return len(cell.split()) <= _WORDS_A_LABEL and not cell.strip().isdigit()
+
+
+def _merit(rows: Iterator[list[str]]) -> tuple[bool, int]:
+    """The right delimiter gives the most rows one width. Failing that, there is one column."""
     widths = Counter(map(len, rows))
-    filled = Counter(sum(map(bool, row)) for row in rows).most_common(1)
-    for row in rows:
-        if column.strip().casefold() in row if column else sum(map(bool, row)) >= filled[0][1]:
-            merit = widths[len(row)] / len(rows) + (len(row) > 1) - _DELIMITERS.index(delimiter) / 99
-            return merit, delimiter, row
-    return -1, delimiter, []
+    width, alike = max(widths.items(), key=lambda item: item[::-1], default=(1, 0))
+    return width > 1 and alike > widths.total() / 2, alike
+
+
+def _split_header(rows: list[list[str]], column: str) -> tuple[list[str], list[list[str]]]:
+    """Titles may stand above the header. A file without one has the columns 1, 2, 3..."""
+    width = max(Counter(map(len, rows)).items(), key=lambda item: item[::-1], default=(1, 0))[0]
+    numbered = [str(number + 1) for number in range(width)]
+    for place, row in enumerate(rows):
+        if column.strip().casefold() in _names(row) if column and column not in numbered else (
+            len(row) >= width and sum(map(bool, row)) >= min(width, 2)
+        ):
+            is_header = column not in numbered and (column or all(map(_is_label, row)))
+            return (_names(row), rows[place + 1 :]) if is_header else (numbered, rows[place:])
+    if column:
+        raise ForewordError(f"it has no column '{column}' in its first {_ROWS_SEEN} rows.")
+    return numbered, rows
 
 
 def _choose_column(records: list[dict[str, str]], wanted: str) -> str:

@@ -55,7 +55,7 @@ class Trainer:
             # Batches grow, and lean ever more to the favoured sources, as training goes on.
             leaning = weights ** (0.5 + done)
             batches = [windows.draw(leaning, _WINDOWS_A_BATCH) for _ in range(3 + int(8 * done))]
-            warmth = min(1, (self.progress.steps + 1) / _WARM_UP_STEPS)
+            warmth = min(1, max((self.progress.steps + 1) / _WARM_UP_STEPS, 10 * done))
             losses.append(self._step(batches, warmth * min(1, 0.02 + (1 - done) / 0.7)))
             self.progress.seconds += time.monotonic() - began
             self.progress.core_seconds += time.process_time() - began_core
