@@ -19,5 +19,10 @@ def measure(predictor: Predictor, seed: int = 1) -> dict[str, float]:
         if wrong.isalpha() and (vocabulary.find(fold(right)) or 0) in vocabulary.offered
     ]
     sample = random.Random(seed).sample(pairs, SAMPLE)
-    found = sum(right in [fold(s.word) for s in predictor.suggest(wrong)] for wrong, right in sample)
-    return {"misspellings that qualify": len(pairs), "meant word among five, %": 100 * found / SAMPLE}
+    found = sum(
+        right in [fold(s.word) for s in predictor.suggest(wrong)] for wrong, right in sample
+    )
+    return {
+        "misspellings that qualify": len(pairs),
+        "meant word among five, %": 100 * found / SAMPLE,
+    }

@@ -58,7 +58,9 @@ def test_export_and_import_keep_the_model(tmp_path, method):
     run("export-arpa", tmp_path / "out.arpa", "--model", tmp_path / "model")
     copy = imported(tmp_path, (tmp_path / "out.arpa").read_text(encoding="utf-8"))
     text = [babble(50, seed=1)]
-    assert perplexities(copy.model, text) == pytest.approx(perplexities(original.model, text), rel=0.01)
+    assert perplexities(copy.model, text) == pytest.approx(
+        perplexities(original.model, text), rel=0.01
+    )
     assert len(offered(copy, "")) == 5
 
 

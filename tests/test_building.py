@@ -144,7 +144,9 @@ def test_a_background_beats_either_part_alone(tmp_path):
     general = build(tmp_path / "general", babble(8000, seed=0, words=2999)[20_000:])
     alone = build(tmp_path / "alone", own)
     mixed = build(tmp_path / "mixed", own, "--background", tmp_path / "general" / "model")
-    saved = [evaluate(each, list(filter(None, later)))["saved3"] for each in (general, alone, mixed)]
+    saved = [
+        evaluate(each, list(filter(None, later)))["saved3"] for each in (general, alone, mixed)
+    ]
     assert saved[2] > max(saved[:2])
 
 
@@ -154,7 +156,13 @@ def test_evaluate_worked_by_hand(tmp_path, capsys):
     run("evaluate", tmp_path / "text.txt", "--model", tmp_path / "model", "--json")
     found = json.loads(capsys.readouterr().out)["text"]
     # "the" is first, "dog" second and "flew" unknown. Each choice saves 3 of the 12 keys.
-    expected = {"top1": 100 / 3, "top2": 200 / 3, "score": 500 / 9, "saved3": 50, "unknown": 100 / 3}
+    expected = {
+        "top1": 100 / 3,
+        "top2": 200 / 3,
+        "score": 500 / 9,
+        "saved3": 50,
+        "unknown": 100 / 3,
+    }
     assert {name: found[name] for name in expected} == pytest.approx(expected)
     assert "perplexity1" not in found
 

@@ -44,7 +44,9 @@ def test_numpy_gives_what_the_training_code_gives(network):
     stepping = ContextModel(SIZES, weights(network))
     for length in range(1, WINDOW + 1):
         for model in stepping, ContextModel(SIZES, weights(network)):
-            np.testing.assert_allclose(model.probabilities(tokens[:length]), expected[length - 1], 1e-3)
+            np.testing.assert_allclose(
+                model.probabilities(tokens[:length]), expected[length - 1], 1e-3
+            )
 
 
 def test_stepping_through_a_long_text_equals_a_fresh_start(network):
@@ -76,14 +78,24 @@ def test_training_learns_and_resumes(tmp_path, monkeypatch):
 
     assert tokens(build(tmp_path / "again", text, *options)) == tokens(first)
     monkeypatch.setattr(stage, "_MOST_PASSES", 1)
-    resumed = build(tmp_path / "resumed", text + babble(5), "--train", 60, "--resume", tmp_path / "first" / "model")
+    resumed = build(
+        tmp_path / "resumed",
+        text + babble(5),
+        "--train",
+        60,
+        "--resume",
+        tmp_path / "first" / "model",
+    )
     assert tokens(resumed) > tokens(first)
     assert resumed.suggest("Omega one two three four five ", 1)[0].word == "blue"
 
 
 def test_the_mixer_learns_whom_to_trust_where():
     def case(feature, is_right):
-        return [1.0, feature], {"tables": 0.0 if is_right else 1.0, "pairs": 1.0 if is_right else 0.0}
+        return [1.0, feature], {
+            "tables": 0.0 if is_right else 1.0,
+            "pairs": 1.0 if is_right else 0.0,
+        }
 
     gate = fit_gate([case(n % 2, n % 20 < (16 if n % 2 else 2)) for n in range(4000)])
     trust = [shares(gate, [1, feature], gate)["pairs"] for feature in (0, 1)]

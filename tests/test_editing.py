@@ -99,7 +99,9 @@ def test_a_typed_accent_must_match(tmp_path):
 @pytest.mark.parametrize("word", ["fuck", "shit", "bitches", "asshole", "fucking"])
 def test_profanity_is_offered_only_if_allowed(english, word):
     english.learn(f"{word} " * 5)
-    for typed in [word[:n] for n in range(len(word) + 1)] + [word[0] + word[2] + word[1] + word[3:]]:
+    for typed in [word[:n] for n in range(len(word) + 1)] + [
+        word[0] + word[2] + word[1] + word[3:]
+    ]:
         assert word not in offered(english, f"{word} it, {word} it, {typed}", 40)
     english.allow_profanity = True
     assert word in offered(english, f"oh {word[:-1]}", 8)
@@ -115,7 +117,9 @@ def test_scunthorpe_is_not_blocked(english):
 
 
 def test_a_leading_word_keeps_its_place(english):
-    ranks = [offered(english, f"the {typed}").index("length") for typed in ("leng", "lengt", "length")]
+    ranks = [
+        offered(english, f"the {typed}").index("length") for typed in ("leng", "lengt", "length")
+    ]
     assert ranks == [0, 0, 0]
 
 

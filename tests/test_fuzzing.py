@@ -39,8 +39,14 @@ def damaged(draw, value):
         return value
     if isinstance(value, (bytes, str)) and draw(st.integers(0, 3)):
         start = draw(st.integers(0, len(value)))
-        noise = draw(st.binary(max_size=8) if isinstance(value, bytes) else st.text("\n\t -=[]\"\\1e9xé", max_size=4))
-        return value[:start] + noise + value[start + draw(st.sampled_from([0, 1, len(noise), 999])) :]
+        noise = draw(
+            st.binary(max_size=8)
+            if isinstance(value, bytes)
+            else st.text('\n\t -=[]"\\1e9xé', max_size=4)
+        )
+        return (
+            value[:start] + noise + value[start + draw(st.sampled_from([0, 1, len(noise), 999])) :]
+        )
     return draw(st.sampled_from(ODD))
 
 
@@ -67,7 +73,11 @@ def test_shards(data, number):
 @given(damaged(MANIFEST.facts))
 def test_manifests(facts):
     with suppress(ForewordError):
-        model = Model(lambda name, most: READ(name, most) if name != "manifest.json" else json.dumps(facts).encode())
+        model = Model(
+            lambda name, most: (
+                READ(name, most) if name != "manifest.json" else json.dumps(facts).encode()
+            )
+        )
         model.load_tables()
         model.load_context()
         use(Predictor(model))
@@ -106,7 +116,9 @@ def load(files):
 
 
 @pytest.mark.parametrize(
-    "change", [lambda d: d[:-9], lambda d: d[:99] + b"?" + d[100:], lambda _: b"<html>Sorry"], ids=range(3)
+    "change",
+    [lambda d: d[:-9], lambda d: d[:99] + b"?" + d[100:], lambda _: b"<html>Sorry"],
+    ids=range(3),
 )
 def test_a_cut_or_altered_shard_is_named(change):
     files = Built(MANIFEST.facts, SHARDS).files()

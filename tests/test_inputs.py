@@ -51,7 +51,9 @@ def open_document():
     return file.getvalue()
 
 
-HTML = "".join(f"<p>{p.replace('lamp', '<b>la</b>mp').replace('é', '&eacute;')}</p>" for p in PARAGRAPHS)
+HTML = "".join(
+    f"<p>{p.replace('lamp', '<b>la</b>mp').replace('é', '&eacute;')}</p>" for p in PARAGRAPHS
+)
 SAVED = {
     "bom.txt": CLEAN.encode("utf-8-sig"),
     "crlf.txt": CLEAN.replace("\n", "\r\n").encode(),
@@ -72,8 +74,13 @@ SAVED = {
     "semicolons.csv --column Text": table(";", "Essays, spring term\r\n\r\n"),
     "titled.csv": table(";", "Essays;\r\n"),
     "a.tsv": table("\t"),
-    "a.jsonl --field body": "\n".join(json.dumps({"n": "x", "body": p}) for p in PARAGRAPHS).encode(),
-    "a.md": "\n\n".join(PARAGRAPHS).replace("lamp", "**lamp**").replace("tea", "[tea](x.md)").encode(),
+    "a.jsonl --field body": "\n".join(
+        json.dumps({"n": "x", "body": p}) for p in PARAGRAPHS
+    ).encode(),
+    "a.md": "\n\n".join(PARAGRAPHS)
+    .replace("lamp", "**lamp**")
+    .replace("tea", "[tea](x.md)")
+    .encode(),
     "a.html": f"<!doctype html><html><title>No</title><script>no()</script>{HTML}</html>".encode(),
     "a.docx": word_document(),
     "a.odt": open_document(),

@@ -17,7 +17,10 @@ def check_against_brute_force(predictor, text, trials):
     for word in chance.sample(list(WORD.finditer(text)), trials):
         context, prefix = text[: word.start()], plain(word[0])[: chance.randint(0, 3)]
         mixture, k = predictor.forecast(context).mixture, chance.choice([1, 5, 40])
-        every = {*map(fold, vocabulary.words[slice(*vocabulary.span(prefix))]), *mixture.listed(prefix)}
+        every = {
+            *map(fold, vocabulary.words[slice(*vocabulary.span(prefix))]),
+            *mixture.listed(prefix),
+        }
         scores = {candidate: mixture.score(candidate) for candidate in every}
         total, found = sum(scores.values()), predictor.suggest(context + prefix, k)
         expected = [score / total for score in sorted(scores.values(), reverse=True)[:k]]
@@ -55,7 +58,9 @@ def test_suggestions_depend_on_the_text_alone(english):
     for before in text + " ", edited + " ", text[:2000] + " ":
         warm, cold = english.suggest(before, 8), fresh.suggest(before, 8)
         assert [s.word for s in warm] == [s.word for s in cold]
-        assert [s.probability for s in warm] == pytest.approx([s.probability for s in cold], rel=1e-3)
+        assert [s.probability for s in warm] == pytest.approx(
+            [s.probability for s in cold], rel=1e-3
+        )
 
 
 def test_the_first_shard_predicts_alone_and_the_model_keeps_its_budget():
@@ -96,7 +101,9 @@ def test_the_context_model_follows_the_topic(english):
 
 
 @pytest.mark.parametrize(
-    "before", ["a" * 100_000, "x " * 500_000, "\ud83d hel", "hel\ud83d", "\0\n\r\t", "'", "́"], ids=range(7)
+    "before",
+    ["a" * 100_000, "x " * 500_000, "\ud83d hel", "hel\ud83d", "\0\n\r\t", "'", "́"],
+    ids=range(7),
 )
 def test_odd_text_is_survived(english, before):
     for suggestion in english.suggest(before, 5, before):

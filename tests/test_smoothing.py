@@ -56,7 +56,9 @@ def test_agrees_with_nltk(tmp_path, method):
     theirs.fit([ngrams(text, order) for order in (1, 2, 3)])
     for context in {gram[:2] for gram in ngrams(text, 3)}:
         for word in words:
-            assert table_score(predictor, context, word) == pytest.approx(theirs.score(word, context))
+            assert table_score(predictor, context, word) == pytest.approx(
+                theirs.score(word, context)
+            )
 
 
 @pytest.mark.parametrize("method", ["kneser-ney", "katz", "laplace"])

@@ -21,11 +21,11 @@ _LETTERS_ON_THE_BOARD = 72
 _CHANGES = ("forget", "block", "allow", "abbreviate", "save_phrase", "remove_phrase", "erase")
 
 Json = dict[str, Any]
-_files: dict[str, bytes] = {}
+_files: dict[str, Any] = {}  # JavaScript buffers, copied into Python one at a time
 
 
 def receive(name: str, data: Any) -> None:
-    _files[name] = data.to_bytes()
+    _files[name] = data
 
 
 async def install(wheel: str) -> None:
@@ -35,7 +35,7 @@ async def install(wheel: str) -> None:
 def _read(name: str, _most: int) -> bytes:
     if name not in _files:
         raise ModelError(f"The model's file {name} is missing.")
-    return _files.pop(name)
+    return bytes(_files.pop(name).to_bytes())
 
 
 def _edit(edit: Edit | None) -> Json | None:
@@ -46,7 +46,7 @@ class Requests:
     predictor: Predictor
 
     def open(self) -> Json:
-        model = Model(open_zip(io.BytesIO(_files.pop(ZIP))) if ZIP in _files else _read)
+        model = Model(open_zip(io.BytesIO(_read(ZIP, 0))) if ZIP in _files else _read)
         if sum(listed.unpacked for listed in model.manifest.shards) > _MOST_UNPACKED:
             raise ModelError("This model is too large for a browser. Build it with a lower budget.")
         self.predictor = Predictor(model)

@@ -37,7 +37,9 @@ def complete(
         if correct and len(key) >= _SHORTEST_TO_CORRECT and not others and typed[-1].isalpha():
             others = _corrections(model, mixture, typed, key)
         taken = {word for _, word in found}
-        more = [(p, word) for word, p in others.items() if word not in taken and word not in blocked]
+        more = [
+            (p, word) for word, p in others.items() if word not in taken and word not in blocked
+        ]
         mass += sum(map(BY_PROBABILITY, more))
         found = sorted(found + more, key=BY_PROBABILITY, reverse=True)
     return [(score / mass, word) for score, word in found[:k] if score > 0]
@@ -77,7 +79,9 @@ def _corrections(model: Model, mixture: Mixture, typed: str, key: str) -> dict[s
     stray = [(*model.vocabulary.span(key), _STRAY_APOSTROPHE)] if unmarked != typed else []
     for low, high, likelihood in stray + model.speller.guesses(key):
         many = high - low != 1
-        for p, n in base.best(low, high, _GUESSES_A_STEM) if many else [(base.probability(low), low)]:
+        for p, n in (
+            base.best(low, high, _GUESSES_A_STEM) if many else [(base.probability(low), low)]
+        ):
             # A word that has the letters but not the typed accent is ruled out, not misspelt.
             word = fold(words[n])
             if not model.vocabulary.keys[n].startswith(key) or (

@@ -10,13 +10,22 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from predictor.architecture import EPSILON, FIRST_TAPS, HEAD_WIDTH, TAPS, WINDOW, Sizes, shapes, slopes
+from predictor.architecture import (
+    EPSILON,
+    FIRST_TAPS,
+    HEAD_WIDTH,
+    TAPS,
+    WINDOW,
+    Sizes,
+    shapes,
+    slopes,
+)
 from predictor.shards import Payload
 
 Array: TypeAlias = NDArray[Any]
 Tokens: TypeAlias = tuple[tuple[int, int], ...]  # the network's id and the shape of each
 MOST_STEPS = 6  # new tokens by which a memoised state is extended
-_STATES_KEPT = 16
+_STATES_KEPT = 10
 _LARGEST_SCALE = 100
 
 

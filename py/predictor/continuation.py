@@ -36,7 +36,11 @@ def phrase(predictor: "Predictor", before: str, after: str) -> Edit | None:
     """The best word, and those after it for as long as the model is confident."""
     begun = current_sentence(before, predictor.model.reading.abbreviations)
     for saved in predictor.learned.phrases if len(begun) >= _LETTERS_OF_A_SAVED_PHRASE else ():
-        if len(saved) > len(begun) and fold(saved).startswith(fold(begun)) and not after[:1].strip():
+        if (
+            len(saved) > len(begun)
+            and fold(saved).startswith(fold(begun))
+            and not after[:1].strip()
+        ):
             return Edit(0, 0, saved[len(begun) :] + " " * predictor.auto_space)
     taken = predictor.suggest(before, 1, after)
     if not taken:
@@ -96,5 +100,7 @@ def sentence(predictor: "Predictor", before: str, after: str) -> Edit | None:
 def _ending(predictor: "Predictor", before: str, after: str) -> tuple[float, str]:
     """The odds of the sentence ending here against a word following, and its likeliest mark."""
     mixture = predictor.forecast(before, after).mixture
-    odds = {mark: mixture.scale * mixture.base.probability(MARKS.index(mark)) for mark in SENTENCE_ENDS}
+    odds = {
+        mark: mixture.scale * mixture.base.probability(MARKS.index(mark)) for mark in SENTENCE_ENDS
+    }
     return sum(odds.values()), max(odds, key=odds.__getitem__)

@@ -40,5 +40,7 @@ class Document:
                 self.pairs[follower.word] = self.pairs.get(follower.word, 0) + 1
                 if place and words[place - 1] == words[-2]:
                     longer = place > 1 and words[place - 2] == words[-3]
-                    self.triples[follower.word] = self.triples.get(follower.word, 0) + 1 + 2 * longer
+                    self.triples[follower.word] = (
+                        self.triples.get(follower.word, 0) + 1 + 2 * longer
+                    )
             place = words.index(words[-1], place + 1)

@@ -28,15 +28,14 @@ class Predictor:
         self.allow_profanity = False
         self.auto_space = True
         self.spelling_help = True
-        self._forecast = lru_cache(12)(self._make_forecast)
+        self._forecast = lru_cache(8)(self._make_forecast)
         self._habits = lru_cache(2)(lambda store, _state: Habits(store, model))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str] | None = None) -> "Predictor":
         """Open a model's folder or zip, by default the shipped English model."""
         model = Model(open_model(shipped_model() if path is None else Path(path)))
-        model.load_tables()
-        model.load_context()
+        model.load_rest()
         return cls(model)
 
     def suggest(self, before: str, k: int = 5, after: str = "") -> list[Suggestion]:
@@ -52,7 +51,9 @@ class Predictor:
         found = complete(self.model, forecast.mixture, folded, k, blocked, self.spelling_help)
         suggestions = [slot.fill(forecast.spelling(word), p) for p, word in found]
         if long := self.learned.abbreviations.get(folded):
-            others = [s._replace(probability=0.0) for s in suggestions if fold(s.word) != fold(long)]
+            others = [
+                s._replace(probability=0.0) for s in suggestions if fold(s.word) != fold(long)
+            ]
             return [slot.fill(long, 1.0), *others[: k - 1]]
         return suggestions
 

@@ -22,7 +22,9 @@ class Evidence:
     ) -> None:
         vocabulary = self._vocabulary = model.vocabulary
         self.row = row = model.tables.row([token.id for token in before[-MOST_ORDER:]])
-        self.row_scale = 1 / max(row.mass(vocabulary.offered.start, vocabulary.offered.stop), 1e-300)
+        self.row_scale = 1 / max(
+            row.mass(vocabulary.offered.start, vocabulary.offered.stop), 1e-300
+        )
         self.document = document = Document(before, after, vocabulary, gone)
         cached = {
             "known": document.known,

@@ -27,7 +27,9 @@ class Forecast:
         self.shares = shares = mixer.shares(gate, evidence.features, evidence.sources())
         self._habits = habits
         self._followers = [table for habit in habits for table in habit.followers(tokens)]
-        tables = [(t, scale * shares[n]) for n, (t, scale) in evidence.cached.items() if n in shares]
+        tables = [
+            (t, scale * shares[n]) for n, (t, scale) in evidence.cached.items() if n in shares
+        ]
         added: dict[str, float] = {}
         for table, scale in tables + [(table, 1.0) for table in self._followers]:
             for word, weight in table.items():

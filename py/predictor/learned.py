@@ -12,7 +12,7 @@ from predictor.text import LONGEST_WORD, WORD, fold, is_word
 from predictor.tokens import Token
 
 VERSION = 1
-MOST_COUNTS = 120_000  # words, pairs and triples together
+MOST_COUNTS = 70_000  # words, pairs and triples together
 MOST_WAITING = 5000
 MOST_ENTRIES = 5000  # in each list that the writer keeps
 LONGEST_PHRASE = 1000

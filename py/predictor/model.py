@@ -1,14 +1,17 @@
 """A model in memory. It predicts from its first shard, and improves as later ones load."""
 
+import importlib
+import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from predictor import mixer
 from predictor.errors import MALFORMED, ModelError
 from predictor.learned import Learned
 from predictor.reading import Reading
-from predictor.shards import Manifest, Payload, ReadFile, fetch, unpack
+from predictor.shards import Listed, Manifest, Payload, ReadFile, fetch, unpack
 from predictor.spelling import Speller
 from predictor.tables import Tables
 from predictor.tokens import Tokeniser
@@ -32,6 +35,7 @@ class Model:
     def __init__(self, read: ReadFile) -> None:
         self._read = read
         self.manifest = Manifest(read)
+        self._unpacked: dict[Listed, Payload] = {}
         self.context: Context | None = None
         self.writer: Learned | None = None
         with _reading("first shard"):
@@ -46,7 +50,27 @@ class Model:
         self.tokeniser = Tokeniser(self.reading, self.vocabulary, self.speller)
 
     def payloads(self, role: str) -> list[Payload]:
-        return [unpack(fetch(listed, self._read)) for listed in self.manifest.having(role)]
+        return [
+            self._unpacked.pop(listed, None) or unpack(fetch(listed, self._read))
+            for listed in self.manifest.having(role)
+        ]
+
+    def load_rest(self) -> None:
+        """Inflate the shards on a second thread while this one imports NumPy."""
+        waiting = iter([each for each in self.manifest.shards if each.role != "first"])
+
+        def inflate() -> None:
+            with suppress(ModelError):  # it is met again below, and raised there
+                for listed in waiting:
+                    self._unpacked[listed] = unpack(fetch(listed, self._read))
+
+        if self.manifest.having("context") and sys.platform != "emscripten":
+            (helper := threading.Thread(target=inflate)).start()
+            importlib.import_module("predictor.dense")
+            inflate()
+            helper.join()
+        self.load_tables()
+        self.load_context()
 
     def load_tables(self) -> None:
         with _reading("table of n-grams"):

@@ -81,7 +81,9 @@ class Mixture:
                         break
                     if word not in scores:
                         scores[word] = self.score(word)
-            best = sorted(zip(scores.values(), scores, strict=True), key=BY_PROBABILITY, reverse=True)
+            best = sorted(
+                zip(scores.values(), scores, strict=True), key=BY_PROBABILITY, reverse=True
+            )
             if bound == 0 or best[k - 1][0] >= bound:
                 return best[:k]
             depth *= 3

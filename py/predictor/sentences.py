@@ -13,7 +13,9 @@ _ALIKE = 0.6  # the share of words that an edited sentence keeps
 
 def _breaks(text: str, abbreviations: Container[str]) -> Iterator[re.Match[str]]:
     for gap in _GAP.finditer(text):
-        if "\n" in gap[0] or starts_sentence(text[max(gap.start() - 60, 0) : gap.end()], abbreviations):
+        if "\n" in gap[0] or starts_sentence(
+            text[max(gap.start() - 60, 0) : gap.end()], abbreviations
+        ):
             yield gap
 
 
@@ -54,4 +56,6 @@ def _count_alike(sentence: str, others: list[str]) -> int:
     """An edit may change some words, add a clause, or split the sentence."""
     words = set(WORD.findall(fold(sentence)))
     wordings = (set(WORD.findall(fold(other))) for other in others)
-    return sum(len(words & other) >= _ALIKE * max(min(len(words), len(other)), 1) for other in wordings)
+    return sum(
+        len(words & other) >= _ALIKE * max(min(len(words), len(other)), 1) for other in wordings
+    )

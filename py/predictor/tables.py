@@ -62,7 +62,7 @@ class Row:
         return found
 
 
-@lru_cache(4096)
+@lru_cache(2048)
 def _mass(row: Row, low: int, high: int) -> float:
     span = slice(bisect_left(row.ids, low), bisect_left(row.ids, high))
     own = sum(map(row.values.__getitem__, row.codes[span]))
@@ -138,7 +138,7 @@ class Tables:
         # Laplace gives all unseen words one score. The codes still list common ones first.
         self._flat = Row(self.root.ids, codes, [1.0] * 256) if first.get("flat") else None
         self._levels = list(map(_Level, higher))
-        self.exact = lru_cache(8192)(self._exact)
+        self.exact = lru_cache(4096)(self._exact)
 
     def row(self, context: Sequence[int]) -> Row:
         """The row of the longest end of the context that has one."""

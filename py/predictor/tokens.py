@@ -50,7 +50,9 @@ class Tokeniser:
         word, case = fold(spelling), shape(spelling)
         number = self._vocabulary.find(word)
         if number is not None:
-            return Token(word, spelling, number, case, is_open and number in self._vocabulary.offered)
+            return Token(
+                word, spelling, number, case, is_open and number in self._vocabulary.offered
+            )
         reusable = is_open and is_word(word)
         suspect = reusable and case == LOWER and self._speller.is_likely_typo(word)
         return Token(word, spelling, UNKNOWN_ID, case, reusable, suspect)

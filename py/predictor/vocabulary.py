@@ -22,13 +22,15 @@ class Vocabulary:
         if text.count("\n") >= MOST_WORDS or len(text) > 64 * MOST_WORDS:
             raise ValueError("too many words")
         self.words: list[str] = text.split("\n")
-        self.keys = plain(text).split("\n")
+        # In batches, since one that is all ASCII takes a far quicker path.
+        batches = ("\n".join(self.words[n : n + 32]) for n in range(0, len(self.words), 32))
+        self.keys = "\n".join(map(plain, batches)).split("\n")
         self.offered = range(len(MARKS), payload["misspelt_from"])
         self.rarity = memoryview(payload["rarity"]).tobytes()
         self.profane = {str(word): float(share) for word, share in payload["profane"].items()}
         if not len(MARKS) < self.offered.stop <= len(self.words) == len(self.rarity):
             raise ValueError("columns disagree")
-        self.find = lru_cache(32_768)(self._find)
+        self.find = lru_cache(16_384)(self._find)
         self.span = lru_cache(4096)(self._span)
 
     def _find(self, word: str) -> int | None:

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from predictor.site.server import Handler, make_server
 
 PATH = "/some/repo/"
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=int(__import__("os").environ.get("T", 30000)))
 
 
 class Host:
@@ -27,7 +27,9 @@ class Host:
 
             def do_GET(self):
                 host.requests.append(self.path)
-                fault = next((f for p, f in list(host.faults.items()) if fnmatch(self.path, p)), None)
+                fault = next(
+                    (f for p, f in list(host.faults.items()) if fnmatch(self.path, p)), None
+                )
                 if fault == "stall":
                     host.released.wait(60)
                 if fault in (None, "stall"):
@@ -35,11 +37,16 @@ class Host:
                 elif isinstance(fault, int):
                     self.send_error(fault)
                 else:
-                    with self.send_head() if fault == "drop" else open(self.translate_path(self.path), "rb") as file:
+                    with (
+                        self.send_head()
+                        if fault == "drop"
+                        else open(self.translate_path(self.path), "rb") as file
+                    ):
                         data = file.read()
                     if fault != "drop":
                         data = fault(data)
                         self.send_response(200)
+                        self.send_header("Content-Type", self.guess_type(self.path))
                         self.end_headers()
                     self.wfile.write(data[: len(data) // 2] if fault == "drop" else data)
 

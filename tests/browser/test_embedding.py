@@ -39,14 +39,18 @@ def test_fields_share_a_worker_store_nothing_and_can_be_left_alone(example):
     assert len(example.workers) == 1
     assert stored(example) == "[{},{}]"
     assert example.evaluate("navigator.serviceWorker.getRegistrations().then((r) => r.length)") == 0
-    example.evaluate("document.querySelectorAll('foreword-suggest').forEach((each) => each.remove())")
+    example.evaluate(
+        "document.querySelectorAll('foreword-suggest').forEach((each) => each.remove())"
+    )
     eventually(example, lambda: not example.workers)
     example.press("#message", "F1")
     expect(example.locator("#message")).to_have_value("Hi Zorblax. Thank you very much ")
 
 
 def test_it_remembers_when_asked(example):
-    example.evaluate("document.querySelector('foreword-suggest[for=message]').toggleAttribute('remember')")
+    example.evaluate(
+        "document.querySelector('foreword-suggest[for=message]').toggleAttribute('remember')"
+    )
     example.locator("#message").press_sequentially("Hi Zorblax. ")
     eventually(example, lambda: "Zorblax" in stored(example))
 

@@ -8,7 +8,11 @@ from helpers import build, run
 
 FIRST_LOAD = {
     "manifest dropped": ("*manifest.json", "drop", "connection"),
-    "newer format": ("*manifest.json", lambda data: data.replace(b'"format": 1', b'"format": 9'), "newer format"),
+    "newer format": (
+        "*manifest.json",
+        lambda data: data.replace(b'"format": 1', b'"format": 9'),
+        "newer format",
+    ),
     "shard dropped": ("*first-*", "drop", "connection"),
     "shard cut": ("*first-*", lambda data: data[:-5], "damaged"),
     "shard altered": ("*first-*", lambda data: data[:-5] + b"12345", "damaged"),
@@ -24,7 +28,9 @@ FIRST_LOAD = {
     "our code dropped": ("*python.zip", "drop", "could not be loaded"),
     "wasm blocked": (
         "*worker.js",
-        lambda data: data + b"WebAssembly.Module = function () { throw new WebAssembly.CompileError() }",
+        lambda data: (
+            data + b"WebAssembly.Module = function () { throw new WebAssembly.CompileError() }"
+        ),
         "blocks WebAssembly",
     ),
 }
@@ -63,7 +69,9 @@ def test_it_goes_on_without_a_later_part(blank, whole_host, pattern, fault, mess
 
 
 def test_a_dead_worker_is_replaced(blank, host):
-    blank.add_init_script("window.Worker = class extends Worker { constructor(...a) { super(...a); window.last = this } }")
+    blank.add_init_script(
+        "window.Worker = class extends Worker { constructor(...a) { super(...a); window.last = this } }"
+    )
     blank.goto(host.url)
     write(ready(blank), "Hi Zorblax. ")
     has_learned(blank, "Zorblax ×1")
@@ -89,7 +97,10 @@ def test_a_new_release_replaces_the_old_one_whole(page, context, host, next_rele
     offline_ready(page)
     expect(page.locator("#top-word")).to_have_text("much")
     host.faults.clear()
-    eventually(page, lambda: page.evaluate("dispatchEvent(new Event('online'))") and page.is_visible("#update"))
+    eventually(
+        page,
+        lambda: page.evaluate("dispatchEvent(new Event('online'))") and page.is_visible("#update"),
+    )
     (other := context.new_page()).goto(host.url)
     expect(ready(other).locator("#top-word")).to_have_text("much")
     page.click("#update-now")
@@ -109,7 +120,10 @@ def test_a_release_that_appeared_while_offline_arrives_later(page, host, next_re
     write(ready(page), "thank you very ", top="much")
     offline_ready(page)
     host.faults.clear()
-    eventually(page, lambda: page.evaluate("dispatchEvent(new Event('online'))") and page.is_visible("#update"))
+    eventually(
+        page,
+        lambda: page.evaluate("dispatchEvent(new Event('online'))") and page.is_visible("#update"),
+    )
     page.reload()
     expect(page.locator("#top-word")).to_have_text("kindly")
 
@@ -127,7 +141,11 @@ def test_an_evicted_cache_is_filled_again(page, host):
 
 @pytest.mark.parametrize(
     "script",
-    ["'many words in a line\\n\\n'.padEnd(200, 'of text ').repeat(25_000)", "'a'.repeat(100_000)", "'x\\ud83d \\udc00y'"],
+    [
+        "'many words in a line\\n\\n'.padEnd(200, 'of text ').repeat(25_000)",
+        "'a'.repeat(100_000)",
+        "'x\\ud83d \\udc00y'",
+    ],
     ids=["5 MB", "one long word", "lone surrogates"],
 )
 def test_odd_text_is_kept_and_predicted_after(page, script):

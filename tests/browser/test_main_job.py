@@ -17,7 +17,9 @@ def test_it_predicts_offline_under_a_sub_path_and_sends_nothing(context, blank, 
     assert requests
     assert all(url.startswith(whole_host.url) for url in requests)
     site = whole_host.sites[PATH]
-    assert all((site / (path.removeprefix(PATH) or "index.html")).is_file() for path in whole_host.requests)
+    assert all(
+        (site / (path.removeprefix(PATH) or "index.html")).is_file() for path in whole_host.requests
+    )
     assert sum(path.stat().st_size for path in site.rglob("*") if path.suffix != ".wasm") < 26e6
     requests.clear()
     write(blank, "Hi Zorblax. Thank you very ", top="much")
@@ -37,14 +39,21 @@ def test_it_predicts_offline_under_a_sub_path_and_sends_nothing(context, blank, 
 def test_cpython_and_pyodide_give_the_same_lists(blank, whole_host, english):
     blank.goto(whole_host.url)
     text = " ".join(PARAGRAPHS * 2)
-    cases = [text[:end] for end in range(0, len(text), 23)] + ["becuase", "😀 caf", "didn’", "\ud83d"]
+    cases = [text[:end] for end in range(0, len(text), 23)] + [
+        "becuase",
+        "😀 caf",
+        "didn’",
+        "\ud83d",
+    ]
     ask = """(cases) => Promise.all(cases.map((points) =>
         document.getElementById("suggestions").suggest(String.fromCodePoint(...points), {k: 8})))"""
     found = ready(blank).evaluate(ask, [list(map(ord, case)) for case in cases])
     for before, theirs in zip(cases, found, strict=True):
         ours = english.suggest(before, 8)
         assert [each["insert"] for each in theirs] == [each.insert for each in ours]
-        assert [each["probability"] for each in theirs] == pytest.approx([s.probability for s in ours], rel=1e-3)
+        assert [each["probability"] for each in theirs] == pytest.approx(
+            [s.probability for s in ours], rel=1e-3
+        )
 
 
 @pytest.mark.parametrize("width", [1280, 320])

@@ -2,7 +2,17 @@ import contextlib
 import json
 from pathlib import Path
 
-from hosting import PATH, choose, eventually, has_learned, holds, offline_ready, ready, stored, write
+from hosting import (
+    PATH,
+    choose,
+    eventually,
+    has_learned,
+    holds,
+    offline_ready,
+    ready,
+    stored,
+    write,
+)
 from playwright.sync_api import Error, expect
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -27,7 +37,9 @@ def test_words_can_be_managed(page, tmp_path):
     (tmp_path / "latin.txt").write_bytes("café".encode("cp1252"))
     page.click("#open-words")
     page.set_input_files("#learn-file", tmp_path / "latin.txt")
-    expect(page.locator("#my-words .notice")).to_contain_text("latin.txt is not plain text in UTF-8")
+    expect(page.locator("#my-words .notice")).to_contain_text(
+        "latin.txt is not plain text in UTF-8"
+    )
     page.set_input_files("#learn-file", tmp_path / "diary.txt")
     page.get_by_label("Forget Quennell").click()
     page.fill("[name=short]", "cmw")
@@ -116,7 +128,9 @@ def test_full_storage_is_reported_and_nothing_is_lost_meanwhile(page, context, h
 
 def test_denied_storage_is_reported(blank, host):
     deny = "Object.defineProperty(window, name, {get() { throw new DOMException('denied') }})"
-    blank.add_init_script(f"for (const name of ['indexedDB', 'localStorage', 'sessionStorage']) {deny}")
+    blank.add_init_script(
+        f"for (const name of ['indexedDB', 'localStorage', 'sessionStorage']) {deny}"
+    )
     blank.goto(host.url)
     write(ready(blank), "thank you very ", top="much")
     expect(blank.locator("#unsaved")).to_be_visible()

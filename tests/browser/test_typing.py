@@ -40,15 +40,15 @@ def test_prediction_follows_the_caret_and_counts_code_points(page):
 
 
 def test_undo_takes_back_the_word_and_then_earlier_edits(page):
-    write(page, "oh hel")
+    write(page, "hel")
     chip(page, "hello").click()
     page.keyboard.press("Control+z")
-    holds(page, "oh hel")
+    holds(page, "hel")
     write(page, "p ")
-    holds(page, "oh help ")
+    holds(page, "help ")
     page.locator(".suggestion").first.click()
     page.keyboard.press("Control+z")
-    holds(page, "oh help ")
+    holds(page, "help ")
     for _ in range(9):
         page.keyboard.press("Control+z")
     holds(page, "")

@@ -112,7 +112,7 @@ export class Engine extends EventTarget {
       const host = this.#host ?? (await step(this.#open("first")));
       await step(this.#takeOver(host));
       await step(this.#send(host, "tables", "writer"));
-      await step(this.#pause());
+      await step(this.pause());
       await step(host.call("load_tables"));
       this.announce("change");
       if (this.facts?.hasContext) {
@@ -123,7 +123,7 @@ export class Engine extends EventTarget {
         await step(whole.call("installNumpy"));
         await step(whole.call("load_tables"));
         await step(whole.call("load_context"));
-        await step(this.#pause());
+        await step(this.pause());
         await step(this.#takeOver(whole));
       }
       this.#report({ state: "ready", progress: 1 });
@@ -138,13 +138,10 @@ export class Engine extends EventTarget {
 
   /** @param {"first" | "whole"} library */
   async #open(library) {
-    const host = new Host();
+    const host = Host.spare.pop() ?? new Host(library, this.#cache);
     this.#hosts.add(host);
     host.onDeath = () => this.#mourn(host);
-    await Promise.all([
-      host.call("start", { library, cache: this.#cache }),
-      this.#shelf.take("first"),
-    ]);
+    await Promise.all([host.started, this.#shelf.take("first")]);
     await this.#send(host, "first");
     this.facts = await host.call("open");
     return host;
@@ -181,7 +178,7 @@ export class Engine extends EventTarget {
     this.#hosts = new Set(this.#host ? [this.#host] : []);
   }
 
-  async #pause() {
+  async pause() {
     while (performance.now() - this.lastKey < PAUSE) {
       await new Promise((resolve) => setTimeout(resolve, PAUSE / 3));
     }

@@ -62,7 +62,7 @@ export function applyEdit(field, edit, then) {
   const since = field.value.slice(wordStart, now.start);
   const inSameWord =
     now.start >= wordStart && now.before.endsWith(context + since) && !/\s/.test(since);
-  if (inSameWord && now.after === then.after) {
+  if (sameCaret(now, then) || (inSameWord && now.after === then.after)) {
     const right = [...now.after.slice(0, 2 * edit.delete_right)]
       .slice(0, edit.delete_right)
       .join("");

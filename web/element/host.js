@@ -8,6 +8,9 @@ const DOWNLOADS = ["start", "installNumpy"];
 export class Stopped extends Error {}
 
 export class Host {
+  /** One that a page has started ahead of its other scripts. @type {Host[]} */
+  static spare = [];
+
   #worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   /** @type {Map<number, {name: string, resolve: (result: any) => void, reject: (error: Error) => void}>} */
   #waiting = new Map();
@@ -16,7 +19,10 @@ export class Host {
   #stopped = false;
   onDeath = () => {};
 
-  constructor() {
+  /** @param {"first" | "whole"} library @param {RequestCache} cache */
+  constructor(library, cache) {
+    this.started = this.call("start", { library, cache });
+    this.started.catch(() => {}); // whoever takes this host awaits it
     this.#worker.onerror = () => this.#die();
     this.#worker.onmessage = ({ data: { id, result, error, fatal } }) => {
       if (fatal) return this.#die();
@@ -38,11 +44,11 @@ export class Host {
     });
   }
 
-  stop() {
+  stop(reason = "The predictor stopped.") {
     this.#stopped = true;
     this.#worker.terminate();
     clearTimeout(this.#watchdog);
-    for (const { reject } of this.#waiting.values()) reject(new Stopped("The predictor stopped."));
+    for (const { reject } of this.#waiting.values()) reject(new Stopped(reason));
     this.#waiting.clear();
   }
 
@@ -55,7 +61,7 @@ export class Host {
   }
 
   #die() {
-    this.stop();
+    this.stop("Python could not be loaded, or has stopped. Check the connection.");
     this.onDeath();
   }
 }

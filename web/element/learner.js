@@ -47,6 +47,7 @@ export class Learner {
     this.#isBusy = true;
     try {
       for (let engine; (engine = this.#engine()) && this.state.waiting.length;) {
+        await engine.pause(); // storing a large profile would hold up the next key
         const [state, moment] = [this.state, this.state.waiting[0]];
         const { sentences, counted } = moment
           ? await engine.call("finished", { ...moment, counted: state.counted })

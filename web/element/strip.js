@@ -73,7 +73,6 @@ export class Strip {
       const [word, , points] = button.children;
       const suggestion = suggestions.at(rank);
       button.disabled = !suggestion;
-      button.ariaLabel = suggestion ? null : "No suggestion";
       button.classList.toggle("long", (suggestion?.word.length ?? 0) > 9);
       button.style.setProperty("--share", String(suggestion?.probability ?? 0));
       word.textContent = suggestion?.word ?? "";

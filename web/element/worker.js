@@ -28,7 +28,10 @@ function watchDownloads(cache) {
     const watched = (promise) => (promise.catch(reject), promise);
     self.fetch = (url, options) => watched(fetch(url, { ...options, cache }));
     WebAssembly.instantiateStreaming = (...args) => watched(instantiateStreaming(...args));
-    self.addEventListener("unhandledrejection", (event) => reject(event.reason));
+    self.addEventListener("unhandledrejection", (event) => {
+      if (!python) event.preventDefault();
+      reject(event.reason);
+    });
   });
 }
 
@@ -83,6 +86,11 @@ const glue = {
     python.pyodide.FS.unlink(`/${numpy}`);
   },
 };
+
+// For the benchmarks, and for anyone in the browser's console.
+Object.assign(self, {
+  memoryBytes: () => /** @type {any} */ (python.pyodide)._module.HEAP8.length,
+});
 
 self.onmessage = async ({ data: { id, name, args } }) => {
   try {

@@ -45,7 +45,10 @@ def import_arpa(source: Source, language: str) -> Built:
     levels, scores = _trie(frames)
     kept = list(map(len, levels))
     log.info("Kept %s of %s n-grams", f"{sum(kept[1:]):,}", f"{sum(map(len, sections[1:])):,}")
-    encoded, words = encode(levels, scores, keep_empty_rows=True), lexicon.payload(scores[0].probabilities, reading)
+    encoded, words = (
+        encode(levels, scores, keep_empty_rows=True),
+        lexicon.payload(scores[0].probabilities, reading),
+    )
     if sum(kept[1:]) <= STARTER_NGRAMS:
         shards = [pack("first", words | {"levels": encoded})]
     else:
@@ -62,7 +65,9 @@ def _read_sections(file: IO[str]) -> list[pl.DataFrame]:
     while declared := re.fullmatch(r"ngram \d ?= *(\d{1,12})", line := next(lines, "")):
         counts.append(int(declared[1]))
         if len(counts) > MOST_ORDER or sum(counts) > MOST_NGRAMS:
-            raise ForewordError(f"it is past the limits of order {MOST_ORDER} and {MOST_NGRAMS:,} n-grams.")
+            raise ForewordError(
+                f"it is past the limits of order {MOST_ORDER} and {MOST_NGRAMS:,} n-grams."
+            )
     sections = []
     for order, count in enumerate(counts, 1):
         if line != f"\\{order}-grams:":
@@ -70,7 +75,9 @@ def _read_sections(file: IO[str]) -> list[pl.DataFrame]:
         sections.append(_read_section(lines, order, count))
         line = next(lines, "")
     if line != "\\end\\":
-        raise ForewordError("it is cut short, or its counts are wrong: \\end\\ is not in its place.")
+        raise ForewordError(
+            "it is cut short, or its counts are wrong: \\end\\ is not in its place."
+        )
     return sections
 
 
@@ -87,13 +94,19 @@ def _read_section(lines: Iterator[str], order: int, count: int) -> pl.DataFrame:
         backoff=field(order + 1).fill_null("0").cast(pl.Float64, strict=False).clip(-99),
         width=fields.list.len(),
     )
-    is_sound = (pl.col("p") <= 0) & (pl.col("backoff") < 30) & pl.col("width").is_between(order + 1, order + 2)
+    is_sound = (
+        (pl.col("p") <= 0)
+        & (pl.col("backoff") < 30)
+        & pl.col("width").is_between(order + 1, order + 2)
+    )
     for line in frame.filter(~is_sound.fill_null(False))["line"].head(1):
         raise ForewordError(f"this is not a line of {order}-grams: {line[:80]}")
     return frame.drop("line", "width")
 
 
-def _vocabulary(first: pl.DataFrame, reading: Reading, lists: WordLists) -> tuple[Lexicon, dict[str, int]]:
+def _vocabulary(
+    first: pl.DataFrame, reading: Reading, lists: WordLists
+) -> tuple[Lexicon, dict[str, int]]:
     """Tokens that our tokeniser would not give are left out, as is profanity."""
     usual = {fold(word): word for word in lists.capitals}
     tokens = [
@@ -102,7 +115,9 @@ def _vocabulary(first: pl.DataFrame, reading: Reading, lists: WordLists) -> tupl
         if is_word(token) and [fold(part) for part in split_chunk(token)] == [fold(token)]
     ]
     schema = {"word": pl.String, "usual": pl.String, "weighted": pl.Float64, "blocked": pl.Boolean}
-    words = pl.DataFrame(tokens, schema, orient="row").unique("word", keep="first", maintain_order=True)
+    words = pl.DataFrame(tokens, schema, orient="row").unique(
+        "word", keep="first", maintain_order=True
+    )
     chosen = words.filter(~pl.col("blocked")).head(MOST_WORDS - len(MARKS))
     if chosen.is_empty():
         raise ForewordError("The ARPA file has no words.")
@@ -124,10 +139,16 @@ def _numbered(frame: pl.DataFrame, ids: dict[str, int]) -> pl.DataFrame:
             backoff=pl.when(pl.col("w0") != "</s>").then("backoff"),
         )
     else:
-        frame = frame.filter(pl.all_horizontal(pl.col(names[1:]) != "<s>", pl.col(names[:-1]) != "</s>"))
-    numbered = frame.with_columns(pl.col(names).replace_strict(ids, default=None, return_dtype=pl.Int32))
+        frame = frame.filter(
+            pl.all_horizontal(pl.col(names[1:]) != "<s>", pl.col(names[:-1]) != "</s>")
+        )
+    numbered = frame.with_columns(
+        pl.col(names).replace_strict(ids, default=None, return_dtype=pl.Int32)
+    )
     # Where spellings differ only in case, the likeliest stands for all.
-    likeliest = numbered.drop_nulls(names).sort("p", descending=True, nulls_last=True, maintain_order=True)
+    likeliest = numbered.drop_nulls(names).sort(
+        "p", descending=True, nulls_last=True, maintain_order=True
+    )
     return likeliest.group_by(names).agg(pl.col("p", "backoff").drop_nulls().first())
 
 
@@ -155,10 +176,15 @@ def _trie(frames: list[pl.DataFrame]) -> tuple[list[Level], list[Scores]]:
     for order, (below, frame) in enumerate(zip(frames, frames[1:], strict=False), 2):
         index = below.select(_names(order - 1)).with_row_index()
         parents, suffixes = (
-            part.join(index, _names(order - 1), how="left", maintain_order="left")["index"].cast(pl.Int32).to_numpy()
+            part.join(index, _names(order - 1), how="left", maintain_order="left")["index"]
+            .cast(pl.Int32)
+            .to_numpy()
             for part in (frame, _suffixes(frame, order))
         )
-        backoffs, given = 10 ** below["backoff"].fill_null(0).to_numpy(), 10 ** frame["p"].to_numpy()
+        backoffs, given = (
+            10 ** below["backoff"].fill_null(0).to_numpy(),
+            10 ** frame["p"].to_numpy(),
+        )
         implied = backoffs[parents] * scores[-1].probabilities[suffixes]
         probabilities = np.where(np.isnan(given), implied, given)
         words = frame[f"w{order - 1}"].to_numpy()

@@ -41,4 +41,6 @@ def build_on_background(recipe: Recipe, held_out: list[str]) -> Built:
         raise ForewordError("The corpus has no words to learn from.")
     shards = [fetch(listed, read) for listed in model.manifest.shards if listed.role != "writer"]
     writer = pack("writer", {"learned": predictor.learned.export()})
-    return Built(model.manifest.facts | {"writer": [s.name for s in recipe.source]}, [*shards, writer])
+    return Built(
+        model.manifest.facts | {"writer": [s.name for s in recipe.source]}, [*shards, writer]
+    )

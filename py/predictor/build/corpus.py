@@ -45,7 +45,9 @@ class Corpus:
         self._spelled = spelled
         self.weights = np.array(weights, np.float32)
         uses = self._count_spellings(reading, by_document=min_documents > 1)
-        words = _merge_spellings(uses, lists.capitals).filter(pl.col("shared") | (min_documents == 1))
+        words = _merge_spellings(uses, lists.capitals).filter(
+            pl.col("shared") | (min_documents == 1)
+        )
         self.distinct_counts = words["count"].to_numpy()
         chosen = words.filter(~pl.col("blocked")).head(most_words)
         if chosen.is_empty():

@@ -93,7 +93,9 @@ class _Counter:
         edges = (np.cumsum(np.append(0, corpus.counts)) * ((2**16 - 1) / tokens)).astype(np.uint32)
         self._begins, self._widths = edges[:-1], np.diff(edges)
 
-    def spill(self, numbered: tuple[int, Stretch], scratch: Path) -> tuple[Path, Array, Array, float]:
+    def spill(
+        self, numbered: tuple[int, Stretch], scratch: Path
+    ) -> tuple[Path, Array, Array, float]:
         number, stretch = numbered
         words, source = stretch.words, stretch.block.source
         padded = np.append(words, np.full(self._order, LINE_ID, np.uint16))
@@ -112,12 +114,19 @@ class _Counter:
         path = scratch / f"records-{number}"
         records.tofile(path)
         edges = np.append(0, np.cumsum(np.bincount(ranges, minlength=self.ranges)))
-        return path, edges, np.bincount(words, minlength=self._size), float(self._all_weights[source])
+        return (
+            path,
+            edges,
+            np.bincount(words, minlength=self._size),
+            float(self._all_weights[source]),
+        )
 
     def count_range(self, number: int, files: list[Path], bounds: list[Array]) -> list[_Part]:
         width = self._columns
         pieces = [
-            np.fromfile(path, np.uint16, width * (e[number + 1] - e[number]), offset=2 * width * e[number])
+            np.fromfile(
+                path, np.uint16, width * (e[number + 1] - e[number]), offset=2 * width * e[number]
+            )
             for path, e in zip(files, bounds, strict=True)
         ]
         columns = np.concatenate(pieces).reshape(-1, width).T.copy()
@@ -142,11 +151,15 @@ class _Counter:
             is_kept = counts >= self._min_count
             if self._shared_only and len(keys):
                 documents = columns[self._order].take(keys)
-                is_kept &= np.minimum.reduceat(documents, starts) < np.maximum.reduceat(documents, starts)
+                is_kept &= np.minimum.reduceat(documents, starts) < np.maximum.reduceat(
+                    documents, starts
+                )
             kept = np.flatnonzero(is_kept)
             weighted = None
             if self._weights is not None:
-                running = np.append(0, np.cumsum(self._weights.take(columns[-1].take(keys)), dtype=float))
+                running = np.append(
+                    0, np.cumsum(self._weights.take(columns[-1].take(keys)), dtype=float)
+                )
                 weighted = running.take(starts[kept] + counts[kept]) - running.take(starts[kept])
             seen = _histogram(counts)
             starts, counts = starts.take(kept), counts.take(kept)
@@ -154,7 +167,15 @@ class _Counter:
             dropped = seen - _histogram(counts)
             dropped[1] += lost  # what extends a dropped n-gram is taken to occur once
             words = grams.astype(np.uint16)
-            parts.append(_Part((grams >> 16).astype(np.int32), words, counts.astype(np.int32), weighted, dropped))
+            parts.append(
+                _Part(
+                    (grams >> 16).astype(np.int32),
+                    words,
+                    counts.astype(np.int32),
+                    weighted,
+                    dropped,
+                )
+            )
             if column + 1 < self._order:
                 lost += len(keys) - counts.sum()
                 counts[words == LINE_ID] = 0

@@ -11,7 +11,9 @@ _STEP = 0.125  # nats between neighbouring codes: a score is off by 6.5% at most
 _FINELY_BELOW = 50_000  # so few scores cost little, and get all 256 codes
 
 
-def encode(levels: list[Level], scores: list[Scores], flat: bool = False, keep_empty_rows: bool = False) -> list[Payload]:
+def encode(
+    levels: list[Level], scores: list[Scores], flat: bool = False, keep_empty_rows: bool = False
+) -> list[Payload]:
     def encode_level(n: int) -> Payload:
         values, codes = _quantise(scores[n].probabilities)
         if n == 0:

@@ -23,8 +23,7 @@ class Built:
     def model(self) -> Model:
         files = self.files()
         model = Model(lambda name, _most: files[name])
-        model.load_tables()
-        model.load_context()
+        model.load_rest()
         return model
 
 
@@ -43,7 +42,9 @@ def check_destination(out: Path) -> None:
     else:
         is_ours = not out.is_file()
     if not is_ours:
-        raise ForewordError(f"Writing to {out} would replace a file that is no model's. Choose another --out.")
+        raise ForewordError(
+            f"Writing to {out} would replace a file that is no model's. Choose another --out."
+        )
 
 
 def write(built: Built, out: Path) -> int:

@@ -85,7 +85,9 @@ def build(prepared: Prepared) -> tuple[Built, Tabler]:
     will_fit = is_mixed and any(prepared.held_out)
     manifest = len(str(facts)) * 1.3 + 700 + (5000 if will_fit else 0)
     budget = int(recipe.most_bytes - size_of(context) - manifest)
-    tabler, shards = make_tables(prepared.corpus, prepared.lexicon(), recipe, budget, prepared.scratch)
+    tabler, shards = make_tables(
+        prepared.corpus, prepared.lexicon(), recipe, budget, prepared.scratch
+    )
     built = Built(facts | {"ngrams": tabler.facts(shards)}, shards + context)
     if will_fit:
         built.facts["mixer"] = fit_mixer(built.model(), prepared.held_out)

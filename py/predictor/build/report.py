@@ -66,7 +66,9 @@ def _axes(x_label: str, y_label: str = "", rows: int = 12) -> Axes:
 def _figure(axes: Axes, caption: str) -> str:
     file, figure = io.StringIO(), axes.get_figure(root=True)
     assert figure is not None
-    figure.savefig(file, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
+    figure.savefig(
+        file, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
+    )
     svg = re.sub(r"(?s)\A.*?<svg", "<svg", file.getvalue())
     return f"<figure>{svg}<figcaption>{html.escape(caption)}</figcaption></figure>"
 
@@ -137,7 +139,9 @@ def _pruning(ngrams: dict[str, list[int]]) -> str:
     kept, counted = ngrams["kept"], ngrams["counted"]
     axes = _bars([f"{n}-grams" for n in range(1, len(kept) + 1)], kept, "kept, of those counted")
     axes.barh(range(len(kept)), counted[: len(kept)], color=_PALE, zorder=0)
-    return _figure(axes, f"N-grams were counted if they occur {ngrams['min_count']} time(s) or more.")
+    return _figure(
+        axes, f"N-grams were counted if they occur {ngrams['min_count']} time(s) or more."
+    )
 
 
 def _accuracy(prepared: Prepared, built: Built, tabler: Tabler) -> str:
@@ -145,15 +149,24 @@ def _accuracy(prepared: Prepared, built: Built, tabler: Tabler) -> str:
     each = _SCORED_WORDS // max(sum(map(bool, held)), 1)
     documents = [d for source in held for d in first_documents("\n\n".join(source), each)]
     if not any(map(WORD.search, documents)):
-        return "<p>The corpus has too few documents to hold any out. A blank line ends a document.</p>"
+        return (
+            "<p>The corpus has too few documents to hold any out. A blank line ends a document.</p>"
+        )
     points = {}
     least, most = tabler.bare.listed.size, size_of(built.shards)
     for budget in np.geomspace(1.1 * least, max(1.02 * most, 1.1 * least), _SIZES):
         shards = tabler.shards(int(budget))
-        points[size_of(shards) / 1e6] = evaluate(Predictor(Built(built.facts, shards).model()), documents)
+        points[size_of(shards) / 1e6] = evaluate(
+            Predictor(Built(built.facts, shards).model()), documents
+        )
     axes = _axes("megabytes", "%")
-    for name, label, colour in ("saved3", "keys saved", _PALE), ("top3", "next word among three", _INK):
-        axes.plot(list(points), [row[name] for row in points.values()], "o-", color=colour, label=label)
+    for name, label, colour in (
+        ("saved3", "keys saved", _PALE),
+        ("top3", "next word among three", _INK),
+    ):
+        axes.plot(
+            list(points), [row[name] for row in points.values()], "o-", color=colour, label=label
+        )
     axes.legend(frameon=False)
     rows = list(points.values())
     return _figure(

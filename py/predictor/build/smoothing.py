@@ -156,6 +156,8 @@ def _strictly(levels: list[Level], scores: list[Scores]) -> list[Scores]:
     for level, score in zip(levels[1:], scores[1:], strict=True):
         starts, backoffs = run_starts(level.parents), score.backoffs.copy()
         rows = level.parents.take(starts)
-        backoffs[rows] = np.minimum(backoffs[rows], np.minimum.reduceat(score.probabilities, starts) / 2)
+        backoffs[rows] = np.minimum(
+            backoffs[rows], np.minimum.reduceat(score.probabilities, starts) / 2
+        )
         strict.append(Scores(score.probabilities, backoffs))
     return strict

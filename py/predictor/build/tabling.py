@@ -24,7 +24,9 @@ def pack_tables(levels: list[Payload]) -> list[Shard]:
 
 
 class Tabler:
-    def __init__(self, corpus: Corpus, lexicon: Payload, recipe: Recipe, min_count: int, scratch: Path) -> None:
+    def __init__(
+        self, corpus: Corpus, lexicon: Payload, recipe: Recipe, min_count: int, scratch: Path
+    ) -> None:
         log.info("Counting n-grams that occur %d time(s) or more", min_count)
         self.counted = count(corpus, recipe.order, min_count, recipe.min_documents, scratch)
         self.min_count = min_count
@@ -43,7 +45,11 @@ class Tabler:
 
     def facts(self, shards: list[Shard]) -> Payload:
         counted = list(map(len, self.counted.levels))
-        return {"counted": counted, "kept": self._kept[shards[-1].listed.name], "min_count": self.min_count}
+        return {
+            "counted": counted,
+            "kept": self._kept[shards[-1].listed.name],
+            "min_count": self.min_count,
+        }
 
     @cached_property
     def bare(self) -> Shard:

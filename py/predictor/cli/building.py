@@ -22,9 +22,15 @@ _HELD_OUT_FOR_A_REPORT = 0.03
 
 
 def _declare_recipe(parser: ArgumentParser) -> None:
-    parser.add_argument("corpus", nargs="*", metavar="CORPUS", help="files, folders, or - for standard input")
-    parser.add_argument("--recipe", type=Path, metavar="TOML", help="options given here override it")
-    parser.add_argument("--sources-in", type=Path, metavar="DIR", help="where the recipe's sources are")
+    parser.add_argument(
+        "corpus", nargs="*", metavar="CORPUS", help="files, folders, or - for standard input"
+    )
+    parser.add_argument(
+        "--recipe", type=Path, metavar="TOML", help="options given here override it"
+    )
+    parser.add_argument(
+        "--sources-in", type=Path, metavar="DIR", help="where the recipe's sources are"
+    )
     declare_reading(parser)
     add = parser.add_argument_group("the corpus").add_argument
     add("--language", help="a code such as de or fr (default: en)")
@@ -39,19 +45,32 @@ def _declare_recipe(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("the tables").add_argument
     add("--order", type=int, help="1 to 6 (default: 5)")
     add("--smoothing", choices=get_args(Smoothing), help="default: kneser-ney")
-    add("--strict", action="store_true", default=None, help="the longest matching context ranks first")
-    add("--min-count", type=int, metavar="N", help="drop rarer n-grams (default: set by the budget)")
+    add(
+        "--strict",
+        action="store_true",
+        default=None,
+        help="the longest matching context ranks first",
+    )
+    add(
+        "--min-count", type=int, metavar="N", help="drop rarer n-grams (default: set by the budget)"
+    )
     add("--min-documents", type=int, metavar="N", help="2 drops what only one document has")
     add("--budget", metavar="BYTES", help="such as 500kB or 5MB (default: at most 12MB)")
     add("--vocabulary", type=int, metavar="N", help="the most words")
 
 
 def declare_build(parser: ArgumentParser) -> None:
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="a folder, or a .zip")
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="a folder, or a .zip"
+    )
     _declare_recipe(parser)
-    parser.add_argument("--held-out-to", type=Path, metavar="FILE", help="save the held-out documents")
+    parser.add_argument(
+        "--held-out-to", type=Path, metavar="FILE", help="save the held-out documents"
+    )
     parser.add_argument("--each-source", action="store_true", help="a model for each, in DIR/NAME")
-    parser.add_argument("--background", metavar="DIR", help="add a small corpus to this model, or to 'shipped'")
+    parser.add_argument(
+        "--background", metavar="DIR", help="add a small corpus to this model, or to 'shipped'"
+    )
     add = parser.add_argument_group("the context model, which needs the train extra").add_argument
     add("--train", type=float, dest="minutes", metavar="MINUTES", help="train one for so long")
     add("--checkpoint", metavar="FILE", help="save progress here, and go on from it")

@@ -19,11 +19,19 @@ _PARTS = ("tables", "document", "context", "spelling")
 
 
 def declare_evaluate(parser: ArgumentParser) -> None:
-    parser.add_argument("texts", nargs="+", metavar="TEXT", help="files; a blank line ends a document")
+    parser.add_argument(
+        "texts", nargs="+", metavar="TEXT", help="files; a blank line ends a document"
+    )
     parser.add_argument("--model", metavar="DIR", help="default: the shipped English model")
-    parser.add_argument("--words", type=int, default=6000, help="scored in each text (default: 6000)")
-    parser.add_argument("--learn", action="store_true", help="learn each document once it is scored")
-    parser.add_argument("--without", nargs="+", default=[], choices=_PARTS, help="parts to leave out")
+    parser.add_argument(
+        "--words", type=int, default=6000, help="scored in each text (default: 6000)"
+    )
+    parser.add_argument(
+        "--learn", action="store_true", help="learn each document once it is scored"
+    )
+    parser.add_argument(
+        "--without", nargs="+", default=[], choices=_PARTS, help="parts to leave out"
+    )
     parser.add_argument("--json", action="store_true")
     declare_reading(parser)
     parser.set_defaults(run=_evaluate)

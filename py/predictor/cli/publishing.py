@@ -28,7 +28,9 @@ Its example.html shows the result."""
 
 def _declare_models(parser: ArgumentParser) -> None:
     summary = "default: the shipped model. Repeat it to offer a choice"
-    parser.add_argument("--model", type=Path, action="append", default=[], metavar="DIR", help=summary)
+    parser.add_argument(
+        "--model", type=Path, action="append", default=[], metavar="DIR", help=summary
+    )
 
 
 def declare_site(parser: ArgumentParser) -> None:
@@ -40,19 +42,28 @@ def declare_site(parser: ArgumentParser) -> None:
 
 def declare_serve(parser: ArgumentParser) -> None:
     _declare_models(parser)
-    parser.add_argument("--port", type=int, default=8000, help="0 takes any free one (default: 8000)")
+    parser.add_argument(
+        "--port", type=int, default=8000, help="0 takes any free one (default: 8000)"
+    )
     parser.set_defaults(run=_serve)
 
 
 def _site(options: Namespace) -> None:
     show_progress()
     write_site(site_files(options.model, options.embed), options.out)
-    print(f"Wrote the site to {options.out}.", _EMBED_STEPS if options.embed else _PAGES_STEPS, _REVEALS, sep="\n")
+    print(
+        f"Wrote the site to {options.out}.",
+        _EMBED_STEPS if options.embed else _PAGES_STEPS,
+        _REVEALS,
+        sep="\n",
+    )
 
 
 def _serve(options: Namespace) -> None:
     show_progress()
     with tempfile.TemporaryDirectory() as folder, make_server(Path(folder), options.port) as server:
         write_site(site_files(options.model, embed=False), Path(folder))
-        print(f"Foreword is at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops it)", flush=True)
+        print(
+            f"Foreword is at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops it)", flush=True
+        )
         server.serve_forever()

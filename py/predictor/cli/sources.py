@@ -11,7 +11,11 @@ def declare_reading(parser: ArgumentParser) -> None:
     add("--members", metavar="PATTERN", help="which files of a zip or folder, such as en_US")
     add("--column", "--field", metavar="NAME", help="of a CSV, TSV or JSON Lines file")
     add("--encoding", help="default: UTF-8")
-    add("--lines", choices=get_args(Lines), help="whether a line break ends a sentence (default: auto)")
+    add(
+        "--lines",
+        choices=get_args(Lines),
+        help="whether a line break ends a sentence (default: auto)",
+    )
 
 
 def given(options: Namespace, *names: str) -> dict[str, Any]:

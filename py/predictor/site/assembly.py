@@ -23,7 +23,9 @@ def site_files(models: list[Path], embed: bool) -> Files:
     offered = []
     for path in models or [shipped_model()]:
         name = path.absolute().stem if models else "English"
-        folder = _place(files, "model-" + re.sub(r"[^a-z0-9]+", "-", name.lower()), _model_files(path))
+        folder = _place(
+            files, "model-" + re.sub(r"[^a-z0-9]+", "-", name.lower()), _model_files(path)
+        )
         offered.append({"name": name, "url": f"../{folder}/"})
     runtime, python = runtime_files()
     config = {

@@ -25,15 +25,21 @@ def _write(name: str, members: Iterable[tuple[str, bytes]], keep_docstrings: boo
             member, content = path, data
             if path.endswith(".py"):
                 reads_docstrings = keep_docstrings or "pyodide" in path
-                code = compile(data, path, "exec", dont_inherit=True, optimize=0 if reads_docstrings else 2)
+                code = compile(
+                    data, path, "exec", dont_inherit=True, optimize=0 if reads_docstrings else 2
+                )
                 member = path + "c"
                 content = importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
             archive.writestr(zipfile.ZipInfo(member), content, zipfile.ZIP_DEFLATED, 9)
 
 
 def _imported_from(place: str | Path) -> set[str]:
-    files = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
-    return {file.removeprefix(f"{place}/") for file in files if file and file.startswith(f"{place}/")}
+    files = (
+        getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())
+    )
+    return {
+        file.removeprefix(f"{place}/") for file in files if file and file.startswith(f"{place}/")
+    }
 
 
 def _write_stdlib(name: str) -> None:

@@ -24,4 +24,6 @@ def make_server(folder: Path, port: int, handler: type[Handler] = Handler) -> Th
     try:
         return ThreadingHTTPServer(("127.0.0.1", port), partial(handler, directory=folder))
     except (OSError, OverflowError) as error:
-        raise ForewordError(f"Port {port} cannot be used ({error}). Choose another with --port.") from None
+        raise ForewordError(
+            f"Port {port} cannot be used ({error}). Choose another with --port."
+        ) from None

@@ -54,7 +54,9 @@ def _pieces(source: Source, lists_are_documents: bool) -> Iterator[str]:
             else:
                 yield from _plain(decoded(file, source), source, lists_are_documents, took)
     for is_wrapped, files in took.items() if source.lines == "auto" else ():
-        log.info("%s: took it that %s, in %d file(s); see --lines", source.name, _TOOK[is_wrapped], files)
+        log.info(
+            "%s: took it that %s, in %d file(s); see --lines", source.name, _TOOK[is_wrapped], files
+        )
 
 
 def _plain(

@@ -47,7 +47,9 @@ def _table(file: IO[bytes], source: Source) -> Iterator[str]:
             if column < len(row) and _names(row) != header:
                 yield row[column]
     except csv.Error as error:
-        raise ForewordError(f"its quotes do not pair up, by line {reader.line_num}: {error}") from None
+        raise ForewordError(
+            f"its quotes do not pair up, by line {reader.line_num}: {error}"
+        ) from None
 
 
 def _rows(reader: Iterator[list[str]]) -> Iterator[list[str]]:
@@ -74,8 +76,10 @@ def _split_header(rows: list[list[str]], column: str) -> tuple[list[str], list[l
     width = max(Counter(map(len, rows)).items(), key=lambda item: item[::-1], default=(1, 0))[0]
     numbered = [str(number + 1) for number in range(width)]
     for place, row in enumerate(rows):
-        if column.strip().casefold() in _names(row) if column and column not in numbered else (
-            len(row) >= width and sum(map(bool, row)) >= min(width, 2)
+        if (
+            column.strip().casefold() in _names(row)
+            if column and column not in numbered
+            else (len(row) >= width and sum(map(bool, row)) >= min(width, 2))
         ):
             is_header = column not in numbered and (column or all(map(_is_label, row)))
             return (_names(row), rows[place + 1 :]) if is_header else (numbered, rows[place:])
@@ -126,7 +130,10 @@ def _html_text(markup: str) -> str:
             element.drop_tree()
     for element in tree.iter("*"):
         if _BLOCK_TAGS.fullmatch(element.tag):
-            element.text, element.tail = f"\ue000{element.text or ''}", f"\ue000{element.tail or ''}"
+            element.text, element.tail = (
+                f"\ue000{element.text or ''}",
+                f"\ue000{element.tail or ''}",
+            )
     paragraphs = (" ".join(part.split()) for part in tree.text_content().split("\ue000"))
     return "\n".join(filter(None, paragraphs))
 

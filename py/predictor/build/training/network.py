@@ -102,7 +102,9 @@ class Network(nn.Module):
     def common_loss(self, embedded: Tensor, seen: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
         states = self.states(embedded, seen).flatten(0, 1)
         logits = self.common_logits(states)
-        return F.cross_entropy(logits, targets.clamp(max=self.sizes.common), reduction="sum"), states
+        return F.cross_entropy(
+            logits, targets.clamp(max=self.sizes.common), reduction="sum"
+        ), states
 
     def rare_loss(self, states: Tensor, targets: Tensor) -> Tensor:
         return F.cross_entropy(self.rare_logits(states), targets, reduction="sum")

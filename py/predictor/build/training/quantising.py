@@ -12,7 +12,9 @@ _WEIGHTS_A_SHARD = 3_000_000
 
 
 def pack_context(weights: dict[str, Array], sizes: Sizes, ids: Array) -> list[Shard]:
-    payloads: list[Payload] = [{"sizes": vars(sizes), "ids": ids.astype("<u2").tobytes(), "weights": {}}]
+    payloads: list[Payload] = [
+        {"sizes": vars(sizes), "ids": ids.astype("<u2").tobytes(), "weights": {}}
+    ]
     held = 0
     for name, tensor in weights.items():
         if held and held + tensor.size > _WEIGHTS_A_SHARD:

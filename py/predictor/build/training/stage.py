@@ -93,7 +93,9 @@ def _from_nothing(corpus: Corpus, options: Training) -> tuple[Trainer, list[str]
     common = min(usual.common, len(ids) - max(len(ids) // 8, 1))
     blocks = options.blocks or (usual.blocks if is_large else 3)
     hidden = usual.hidden * width // usual.width
-    network = Network(Sizes(common, len(ids) - common, width, min(usual.rare_width, width // 2), hidden, blocks))
+    network = Network(
+        Sizes(common, len(ids) - common, width, min(usual.rare_width, width // 2), hidden, blocks)
+    )
     words = [corpus.lexicon.words[number] for number in ids]
     if options.embeddings:
         borrow_embeddings(network, words, options.embeddings)
