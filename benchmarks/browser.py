@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from keys import Figures, Key, percentile, summary
-from native import presage
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from keys import Figures, Key, percentile, summary
+from native import presage
 from predictor import Predictor
 from predictor.site.assembly import site_files
 from predictor.site.folder import write_site

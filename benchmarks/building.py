@@ -11,10 +11,10 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+
 from keys import Figures
 from native import FOREWORD
 from peers import kenlm, timed
-
 from predictor import Predictor
 from predictor.build.language import make_reading
 from predictor.evaluation import perplexities
@@ -152,7 +152,7 @@ def scores(texts: Path, *options: str | Path) -> Figures:
 
 
 def methods(corpus: Path, texts: Path) -> Figures:
-    figures = {}
+    figures: Figures = {}
     with tempfile.TemporaryDirectory() as scratch:
         raw, model = Path(scratch, "raw.txt"), Path(scratch, "m")
         _write_raw(corpus, raw, math.inf)

@@ -2,11 +2,11 @@
 
 import statistics
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from keys import Figures, Key, milliseconds, summary
 from peers import Presage, timed
-
 from predictor import Learned, Predictor
 
 FOREWORD = Path(sys.executable).with_name("foreword")
@@ -33,7 +33,7 @@ def api(keys: list[Key], texts: list[str]) -> Figures:
     times = [milliseconds(whole.suggest, before) for before, _ in long_keys]
     figures |= summary("long text, learned words", long_keys, times)
     starts = [before for before, inside in keys if not inside][::40]
-    features = {
+    features: dict[str, Callable[[str], object]] = {
         "suggest after a jump of the caret": whole.suggest,
         "suggest_phrase": whole.suggest_phrase,
         "continue_sentence": whole.continue_sentence,

@@ -2,7 +2,8 @@
 
 /** Times the worker's own handler, JSON and all. Its clock ticks in 0.1 ms. @param {string[]} texts */
 async function timeRequests(texts) {
-  const [post, times] = [self.postMessage, []];
+  const post = self.postMessage;
+  const times = [];
   const settings = { auto_space: true, allow_profanity: false, spelling_help: true };
   self.postMessage = (reply) => {
     if (reply.error) throw new Error(reply.error);

@@ -10,7 +10,6 @@ import building
 import native
 import spelling
 from keys import Figures, read_texts, typed_keys
-
 from predictor import Predictor
 
 

@@ -10,7 +10,7 @@ SAMPLE = 4000
 
 
 def measure(predictor: Predictor, seed: int = 1) -> dict[str, float]:
-    """The whole misspelling is typed, with no context. Those with several corrections are left out."""
+    """Each is typed whole, with no context. Those with several corrections are left out."""
     vocabulary = predictor.model.vocabulary
     entries = (line.split("->") for line in codespell_dictionary().read_text("utf-8").splitlines())
     pairs = [

@@ -67,6 +67,11 @@ def test_both_apostrophes_give_one_word(english, tmp_path):
     assert offered(build(tmp_path, "we didn't\nthey didn’t\n"), "didn") == ["didn't"]
 
 
+def test_a_capital_in_mid_sentence_speaks_for_a_name(english):
+    assert "London" in offered(english, "and so Lo", 3)
+    assert "London" not in offered(english, "and so lo", 3)
+
+
 def test_capitals_follow_sentences_and_not_abbreviations(english):
     assert all(word[0].isupper() for word in offered(english, "Done. "))
     assert "the" in offered(english, "e.g. ")
@@ -83,7 +88,7 @@ def test_automatic_space_can_be_off(english):
 
 
 def test_french_elision(tmp_path):
-    nouns = "eau air ami an art or os île heure homme".split()
+    nouns = ["eau", "air", "ami", "an", "art", "or", "os", "île", "heure", "homme"]
     text = "".join(f"voici l'{noun}\n" for noun in nouns) + "une écriture\n"
     predictor = build(tmp_path, text, "--language", "fr")
     assert offered(predictor, "l'écr", 1) == ["l'écriture"]

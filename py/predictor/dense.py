@@ -1,7 +1,7 @@
 """Distributions as NumPy vectors over the vocabulary, for models that have a context part."""
 
 from collections.abc import Collection, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from predictor.tables import Row
 from predictor.text import UNKNOWN_ID
 from predictor.tokens import Token
 from predictor.vocabulary import FREQUENCY_STEP, Vocabulary
+
+_ODDS_OF_A_CAPITAL = 0.04  # for an ordinary word in mid-sentence, beside a name
 
 
 class Dense:
@@ -78,7 +80,7 @@ class Context:
         sizes = Sizes(**payloads[0]["sizes"])
         self.network = ContextModel(sizes, weights_of(payloads))
         self.ids = np.frombuffer(payloads[0]["ids"], np.uint16).astype(np.intp)
-        self._offered = vocabulary.offered
+        self._offered, self._words = vocabulary.offered, vocabulary.words
         numbers = np.full(len(vocabulary.words), UNKNOWN_ID)
         numbers[self.ids] = np.arange(len(self.ids))
         numbers[UNKNOWN_ID] = UNKNOWN_ID
@@ -104,6 +106,17 @@ class Context:
         scale = 1 / max(float(words.sum()), 1e-30)
         values *= scale
         return Dense(values), float(words.max()), float(own[UNKNOWN_ID]) * scale
+
+    def as_names(self, dense: Dense, spared: list[int]) -> Dense:
+        """After a typed capital: words that seldom have one become less likely."""
+        values = dense.values * self._capital_odds
+        values[spared] = dense.values[spared]
+        return Dense(values)
+
+    @cached_property
+    def _capital_odds(self) -> Array:
+        is_lower = np.fromiter(map(str.islower, self._words), bool, len(self._words))
+        return np.where(is_lower, _ODDS_OF_A_CAPITAL, 1).astype(np.float32)
 
     def tilt(self, counts: dict[int, int], total: int, doubt: float, power: float) -> Array:
         """How much more than the corpus a writer uses each word."""

@@ -45,10 +45,12 @@ class Predictor:
             return []
         context = _near(before, len(before) - len(typed))
         forecast, folded = self.forecast(context, after), fold(typed)
-        opens = not typed and starts_sentence(context, self.model.reading.abbreviations)
+        has_capital, abbreviations = typed[:1].isupper(), self.model.reading.abbreviations
+        opens = (has_capital or not typed) and starts_sentence(context, abbreviations)
+        mixture = forecast.after_a_capital if has_capital and not opens else forecast.mixture
         slot = Slot(context, typed, after, opens, self.auto_space)
         blocked = self.learned.blocked
-        found = complete(self.model, forecast.mixture, folded, k, blocked, self.spelling_help)
+        found = complete(self.model, mixture, folded, k, blocked, self.spelling_help)
         suggestions = [slot.fill(forecast.spelling(word), p) for p, word in found]
         if long := self.learned.abbreviations.get(folded):
             others = [

@@ -1,5 +1,7 @@
 """All the evidence at one place, mixed. It is made once a word, and serves each of its keys."""
 
+from functools import cached_property
+
 from predictor import mixer
 from predictor.evidence import Evidence
 from predictor.habits import Habits
@@ -8,6 +10,8 @@ from predictor.model import Model
 from predictor.ranking import Mixture, Weighted
 from predictor.text import fold
 from predictor.tokens import Token
+
+_LEADERS = 3
 
 
 class Forecast:
@@ -20,7 +24,7 @@ class Forecast:
         habits: list[Habits],
         allow_profanity: bool,
     ) -> None:
-        self.tokens = tokens
+        self.tokens, self._context = tokens, model.context
         self._vocabulary = vocabulary = model.vocabulary
         self.evidence = evidence = Evidence(model, tokens, after, learned.forgotten)
         gate = model.gates["context" if evidence.context else "tables"]
@@ -48,7 +52,18 @@ class Forecast:
         # Folding known words into the vector leaves less to do at each key.
         known = {n: added.pop(w) for w in list(added) if (n := vocabulary.find(w)) is not None}
         dense.add(list(known), known.values())
-        self.mixture = Mixture(vocabulary, dense, 1.0, [Weighted(added), *extras])
+        self._dense, self._extras = dense, [Weighted(added), *extras]
+        self.mixture = Mixture(vocabulary, dense, 1.0, self._extras)
+
+    @cached_property
+    def after_a_capital(self) -> Mixture:
+        """A capital in mid-sentence speaks for a name. Words that were already leading stay."""
+        if self._context is None:
+            return self.mixture
+        offered, used = self._vocabulary.offered, self.evidence.document.tokens.values()
+        spared = [n for _, n in self._dense.best(offered.start, offered.stop, _LEADERS)]
+        names = self._context.as_names(self._dense, spared + [t.id for t in used if t.shape])
+        return Mixture(self._vocabulary, names, 1.0, self._extras)
 
     def spelling(self, word: str) -> str:
         """A folded word in its usual case."""

@@ -160,7 +160,7 @@ class Learned:
         return store
 
     def _admitted_uses(self, token: Token) -> int:
-        """A name is learned at once, another new word at its second use, a likely typo at its third."""
+        """A name is learned at once, another new word at its second use, a typo at its third."""
         word = token.word
         if not token.reusable or word in self.forgotten or word in self.blocked:
             return 0

@@ -51,7 +51,7 @@ class Model:
 
     def payloads(self, role: str) -> list[Payload]:
         return [
-            self._unpacked.pop(listed, None) or unpack(fetch(listed, self._read))
+            self._unpacked.pop(listed, {}) or unpack(fetch(listed, self._read))
             for listed in self.manifest.having(role)
         ]
 

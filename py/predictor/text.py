@@ -68,7 +68,9 @@ _MARK_TOKENS = (
     | dict.fromkeys("*_~^\\", "")  # emphasis in plain text says nothing about the next word
 )
 _QUOTES = "\"'“”„‘‚«»‹›`"
-_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufe0f\ufeff]")
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufe0f\ufeff]"
+)
 _THREE_DIGITS = re.compile(r"(?:\D*\d){3}")
 # Latin, Greek and Cyrillic accents. The breve of Cyrillic й makes another letter, and stays.
 _ACCENTS = re.compile("['\u0300-\u0305\u0307-\u036f]|(?<!и)\u0306")

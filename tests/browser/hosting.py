@@ -2,13 +2,14 @@
 
 import threading
 from fnmatch import fnmatch
+from pathlib import Path
 
 from playwright.sync_api import expect
 
 from predictor.site.server import Handler, make_server
 
 PATH = "/some/repo/"
-expect.set_options(timeout=int(__import__("os").environ.get("T", 30000)))
+expect.set_options(timeout=30_000)
 
 
 class Host:
@@ -37,18 +38,13 @@ class Host:
                 elif isinstance(fault, int):
                     self.send_error(fault)
                 else:
-                    with (
-                        self.send_head()
-                        if fault == "drop"
-                        else open(self.translate_path(self.path), "rb") as file
-                    ):
-                        data = file.read()
-                    if fault != "drop":
-                        data = fault(data)
-                        self.send_response(200)
-                        self.send_header("Content-Type", self.guess_type(self.path))
-                        self.end_headers()
-                    self.wfile.write(data[: len(data) // 2] if fault == "drop" else data)
+                    data = Path(self.translate_path(self.path)).read_bytes()
+                    sent = data[: len(data) // 2] if fault == "drop" else fault(data)
+                    self.send_response(200)
+                    self.send_header("Content-Type", self.guess_type(self.path))
+                    self.send_header("Content-Length", len(data if fault == "drop" else sent))
+                    self.end_headers()
+                    self.wfile.write(sent)
 
         self._server = make_server(site, 0, Faulty)
         self._server.handle_error = lambda *_: None  # browsers hang up on purpose

@@ -62,7 +62,7 @@ def test_the_cloud_works_by_keyboard(page):
     holds(page, f"thank you very {second} ")
 
 
-MESSAGE = ["Capital", "h", "i", "Space", "x", "Delete word", "Capital", "z", "u", "q", "Space"]
+MESSAGE = ["Shift", "h", "i", "Space", "x", "Delete word", "Shift", "z", "u", "q", "Space"]
 MESSAGE += ["Delete word", "Undo", "t", "h", "a", "n", "thanks", "!", "I need a rest", "Speak"]
 
 

@@ -71,7 +71,8 @@ def test_it_predicts_and_reloads_offline(engine, whole_host, tmp_path):
         driver.find_element("id", "editor").send_keys("Thank you very ")
         wait_for(driver, top_word, "much")
         whole_host.stop()
-        driver.refresh()
+        visit("about:blank")  # Marionette's own refresh bypasses service workers
+        visit(whole_host.url)
         wait_for(driver, "document.documentElement.dataset.state", "ready")
         wait_for(driver, top_word, "much")
         driver.find_element("id", "top-word").click()

@@ -24,7 +24,7 @@ function rows(label, keys, width) {
   return starts.map((start, n) => row(`${label} ${n + 1}`, keys.slice(start, start + width)));
 }
 
-const capital = button("Capital", () => shift(!isCapital));
+const capital = button("Shift", () => shift(!isCapital));
 const words = Array.from({ length: 8 }, (_, rank) => button("", () => suggester.accept(rank)));
 const [letters, phrases] = [make("div", {}), make("div", {})];
 

@@ -8,7 +8,7 @@ import { onSuggestions, suggester } from "./writing.js";
 /** @typedef {{x: number, y: number, width: number, height: number, size: number}} Place */
 
 const WORDS = 40;
-const REST = 70; // ms
+const REST = 180; // ms: drawn between quick keys, it would cost each of them a frame
 const GRID = 7; // px between the places that are tried
 const [SMALLEST, LARGEST] = [0.85, 3.2]; // rem
 const LEAST_TARGET = 25; // px

@@ -66,5 +66,10 @@ export function setUpScanning() {
   );
   addEventListener("pointerdown", (event) => take(event, true), first);
   addEventListener("click", (event) => take(event, false), first);
-  onSettings(() => (([row, steps] = [null, 0]), light()));
+  const restart = () => {
+    [row, steps] = [null, 0];
+    light();
+  };
+  onSettings(restart);
+  addEventListener("close", restart, first);
 }

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import IO
 
 import numpy as np
@@ -173,7 +173,7 @@ def _suffixes(frame: pl.DataFrame, order: int) -> pl.DataFrame:
 def _trie(frames: list[pl.DataFrame]) -> tuple[list[Level], list[Scores]]:
     first = 10 ** frames[0]["p"].fill_null(_UNSEEN).clip(_UNSEEN).to_numpy()
     levels, scores = [unigrams(first, first)], [Scores(first, np.ones(1))]
-    for order, (below, frame) in enumerate(zip(frames, frames[1:], strict=False), 2):
+    for order, (below, frame) in enumerate(pairwise(frames), 2):
         index = below.select(_names(order - 1)).with_row_index()
         parents, suffixes = (
             part.join(index, _names(order - 1), how="left", maintain_order="left")["index"]

@@ -29,12 +29,13 @@ class Counted:
 def count(corpus: Corpus, order: int, min_count: int, min_documents: int, scratch: Path) -> Counted:
     counter = _Counter(corpus, order, min_count, min_documents > 1)
     spill = partial(counter.spill, scratch=scratch)
-    files, bounds, words, weighted = [], [], 0, 0
+    files, bounds = [], []
+    words, weighted = np.zeros(len(corpus.counts), np.int64), np.zeros(len(corpus.counts))
     for path, edges, counts, weight in in_parallel(spill, enumerate(corpus.stretches())):
         files.append(path)
         bounds.append(edges)
         words, weighted = words + counts, weighted + counts * weight
-    levels = [unigrams(np.asarray(words), np.asarray(weighted))]
+    levels = [unigrams(words, weighted)]
     count_range = partial(counter.count_range, files=files, bounds=bounds)
     ranges = list(in_parallel(count_range, range(counter.ranges)))
     for path in files:
@@ -122,67 +123,60 @@ class _Counter:
         )
 
     def count_range(self, number: int, files: list[Path], bounds: list[Array]) -> list[_Part]:
-        width = self._columns
-        pieces = [
-            np.fromfile(
-                path, np.uint16, width * (e[number + 1] - e[number]), offset=2 * width * e[number]
-            )
-            for path, e in zip(files, bounds, strict=True)
-        ]
-        columns = np.concatenate(pieces).reshape(-1, width).T.copy()
-        del pieces
-        bits = columns.shape[1].bit_length()
-        places = np.arange(columns.shape[1])
-        contexts, lost, parts = columns[0].astype(np.int64), 0, []
-        for column in range(1, self._order):
-            if len(contexts) and int(contexts[-1]).bit_length() + 16 + bits > 63:
-                raise ForewordError("The corpus repeats itself too much to count. Try --sample.")
-            # One sort of (context, word, place) groups equal n-grams and remembers where they are.
-            keys = contexts
-            keys <<= 16
-            keys |= columns[column].take(places)
-            keys <<= bits
-            keys |= places
-            keys.sort()
-            grams = keys >> bits
-            starts = run_starts(grams)
-            counts = np.diff(starts, append=len(keys))
-            keys &= (1 << bits) - 1
-            is_kept = counts >= self._min_count
-            if self._shared_only and len(keys):
-                documents = columns[self._order].take(keys)
-                is_kept &= np.minimum.reduceat(documents, starts) < np.maximum.reduceat(
-                    documents, starts
-                )
-            kept = np.flatnonzero(is_kept)
-            weighted = None
-            if self._weights is not None:
-                running = np.append(
-                    0, np.cumsum(self._weights.take(columns[-1].take(keys)), dtype=float)
-                )
-                weighted = running.take(starts[kept] + counts[kept]) - running.take(starts[kept])
-            seen = _histogram(counts)
-            starts, counts = starts.take(kept), counts.take(kept)
-            grams = grams.take(starts)
-            dropped = seen - _histogram(counts)
-            dropped[1] += lost  # what extends a dropped n-gram is taken to occur once
-            words = grams.astype(np.uint16)
-            parts.append(
-                _Part(
-                    (grams >> 16).astype(np.int32),
-                    words,
-                    counts.astype(np.int32),
-                    weighted,
-                    dropped,
-                )
-            )
-            if column + 1 < self._order:
-                lost += len(keys) - counts.sum()
-                counts[words == LINE_ID] = 0
-                contexts = np.repeat(np.arange(len(counts)), counts)
-                shifts = (starts - np.cumsum(counts) + counts).take(contexts)
-                places = keys.take(shifts + np.arange(len(contexts)))
+        spans = (edges[number : number + 2] * self._columns for edges in bounds)
+        pieces = (
+            np.fromfile(path, np.uint16, end - begin, offset=2 * begin)
+            for path, (begin, end) in zip(files, spans, strict=True)
+        )
+        columns = np.concatenate(list(pieces)).reshape(-1, self._columns).T.copy()
+        places, contexts = np.arange(columns.shape[1]), columns[0].astype(np.int64)
+        lost, parts = 0, []
+        for words in columns[1 : self._order]:
+            grams, places = _grouped(contexts, words, places)
+            part, starts = self._tally(grams, places, columns)
+            part.dropped[1] += lost  # what extends a dropped n-gram is taken to occur once
+            parts.append(part)
+            if len(parts) + 1 < self._order:
+                lost += len(places) - part.counts.sum()
+                going_on = np.where(part.words == LINE_ID, 0, part.counts)
+                contexts = np.repeat(np.arange(len(going_on)), going_on)
+                shifts = (starts - np.cumsum(going_on) + going_on).take(contexts)
+                places = places.take(shifts + np.arange(len(contexts)))
         return parts
+
+    def _tally(self, grams: Array, places: Array, columns: Array) -> tuple[_Part, Array]:
+        """The n-grams that are kept, and where each one's run starts."""
+        starts = run_starts(grams)
+        counts = np.diff(starts, append=len(grams))
+        is_kept = counts >= self._min_count
+        if self._shared_only and len(grams):
+            documents = columns[self._order].take(places)
+            first, last = (each.reduceat(documents, starts) for each in (np.minimum, np.maximum))
+            is_kept &= first < last
+        kept, seen = np.flatnonzero(is_kept), _histogram(counts)
+        starts, counts, weighted = starts.take(kept), counts.take(kept).astype(np.int32), None
+        if self._weights is not None:
+            weights = self._weights.take(columns[-1].take(places))
+            running = np.append(0, np.cumsum(weights, dtype=float))
+            weighted = running.take(starts + counts) - running.take(starts)
+        grams = grams.take(starts)
+        parents, words = (grams >> 16).astype(np.int32), grams.astype(np.uint16)
+        return _Part(parents, words, counts, weighted, seen - _histogram(counts)), starts
+
+
+def _grouped(contexts: Array, words: Array, places: Array) -> tuple[Array, Array]:
+    """One sort of (context, word, place) groups equal n-grams, and remembers where they are."""
+    bits = len(words).bit_length()
+    if int(contexts.max(initial=0)).bit_length() + 16 + bits > 63:
+        raise ForewordError("The corpus repeats itself too much to count. Try --sample.")
+    keys = contexts << 16
+    keys |= words.take(places)
+    keys <<= bits
+    keys |= places
+    keys.sort()
+    grams = keys >> bits
+    keys &= (1 << bits) - 1
+    return grams, keys
 
 
 def _histogram(counts: Array) -> Array:

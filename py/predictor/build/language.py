@@ -15,10 +15,23 @@ DROPPABLE = {"dates": {DATE}, "smileys": {FACE}, "twitter": {HANDLE, "#"}}
 _FOLDER = Path(__file__).with_name("languages")
 # Languages for which we have the package's list and nothing of our own.
 _OTHER_LISTS = {
-    **{"ar": "arabic", "cs": "czech", "da": "danish", "eo": "esperanto", "es": "spanish"},
-    **{"fa": "persian", "fi": "finnish", "hi": "hindi", "hu": "hungarian", "it": "italian"},
-    **{"ko": "korean", "nl": "dutch", "no": "norwegian", "pl": "polish", "pt": "portuguese"},
-    **{"sv": "swedish", "tr": "turkish"},
+    "ar": "arabic",
+    "cs": "czech",
+    "da": "danish",
+    "eo": "esperanto",
+    "es": "spanish",
+    "fa": "persian",
+    "fi": "finnish",
+    "hi": "hindi",
+    "hu": "hungarian",
+    "it": "italian",
+    "ko": "korean",
+    "nl": "dutch",
+    "no": "norwegian",
+    "pl": "polish",
+    "pt": "portuguese",
+    "sv": "swedish",
+    "tr": "turkish",
 }
 
 
@@ -65,7 +78,7 @@ def _listed(name: str | None) -> set[str]:
     path = distribution("glin-profanity").locate_file(
         f"glin_profanity/data/dictionaries/{name}.json"
     )
-    entries = json.loads(path.read_text(encoding="utf-8"))["words"]
+    entries = json.loads(Path(str(path)).read_bytes())["words"]
     return {fold(entry) for entry in entries if WORD.fullmatch(entry)}
 
 

@@ -1,4 +1,4 @@
-"""Write a model so that the last one stays whole until the new one is, and no other file is lost."""
+"""Write a model. The last one stays whole until the new one is, and no other file is lost."""
 
 import json
 import zipfile

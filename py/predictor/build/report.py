@@ -6,12 +6,14 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from string import Template
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from predictor.build.arrays import Array
 from predictor.build.ngrams import words_of
 from predictor.build.output import Built
 from predictor.build.pipeline import Prepared, build
@@ -28,7 +30,11 @@ _COMMONEST = 12
 _SIZES = 5
 _INK, _PALE = "#3d52c9", "#b9c2f0"
 # Words stay text in the SVG, and a dollar sign in one starts no formula.
-_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "foreword", "text.parse_math": False}
+_STYLE: dict[Any, object] = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "foreword",
+    "text.parse_math": False,
+}
 
 
 def make_report(prepared: Prepared, model: Model | None) -> str:
@@ -97,7 +103,7 @@ def _commonest(prepared: Prepared, tabler: Tabler, order: int) -> str:
     levels, words = tabler.counted.levels, prepared.corpus.lexicon.words
     if order > len(levels):
         return ""
-    counts, found = levels[order - 1].counts, {}
+    counts, found = levels[order - 1].counts, dict[str, float]()
     for entry in np.argsort(-counts, kind="stable")[:2000]:
         ids = words_of(levels, order, entry)
         if min(ids) >= len(MARKS) and len(found) < _COMMONEST:
@@ -105,7 +111,7 @@ def _commonest(prepared: Prepared, tabler: Tabler, order: int) -> str:
     return _figure(_bars(list(found), found.values(), "uses"), f"{order}-grams of words alone.")
 
 
-def _ranks(counts: Sequence[float]) -> list[int]:
+def _ranks(counts: Array) -> list[int]:
     return sorted({round(rank) for rank in np.geomspace(1, len(counts), 200)})
 
 
@@ -117,14 +123,14 @@ def _logarithmic(axes: Axes, *which: str) -> None:
         axis.set_minor_formatter("")
 
 
-def _zipf(counts: Sequence[float]) -> str:
+def _zipf(counts: Array) -> str:
     axes, ranks = _axes("rank of a word", "uses"), _ranks(counts)
     axes.plot(ranks, [counts[rank - 1] for rank in ranks], color=_INK)
     _logarithmic(axes, "x", "y")
     return _figure(axes, "By Zipf's law this is close to a straight line.")
 
 
-def _coverage(counts: Sequence[float]) -> str:
+def _coverage(counts: Array) -> str:
     axes, ranks = _axes("commonest words", "% of the text"), _ranks(counts)
     covered = 100 * np.cumsum(counts) / np.sum(counts)
     axes.plot(ranks, covered[np.array(ranks) - 1], color=_INK)

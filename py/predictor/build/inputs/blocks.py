@@ -9,9 +9,9 @@ from typing import IO
 
 from predictor.build.inputs.formats import READERS, decoded
 from predictor.build.inputs.walk import find_files
-from predictor.wrapping import looks_wrapped, unwrap
 from predictor.build.recipe import Source
 from predictor.errors import ForewordError
+from predictor.wrapping import looks_wrapped, unwrap
 
 log = logging.getLogger(__name__)
 BLOCK = 4_000_000  # characters

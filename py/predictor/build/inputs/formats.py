@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
-from typing import IO
+from typing import IO, Literal
 
 from predictor.build.recipe import Source
 from predictor.errors import ForewordError
@@ -33,12 +33,14 @@ def _table(file: IO[bytes], source: Source) -> Iterator[str]:
     delimiter = max(_DELIMITERS, key=lambda each: _merit(_rows(csv.reader(head, delimiter=each))))
     # Tab-separated files seldom quote, so there a quotation mark is text unless it wraps a cell.
     is_bare = delimiter == "\t" and not any(_QUOTED_CELL.search(line) for line in head)
-    quoting = csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL
     reader = csv.reader(chain(head, lines), delimiter=delimiter, quoting=quoting, strict=True)
     try:
         rows = _rows(reader)
         seen = list(islice(rows, _ROWS_SEEN))
         header, seen = _split_header(seen, source.column)
+        if not seen:
+            return
         records = [dict(zip(header, row, strict=False)) for row in seen]
         column = header.index(_choose_column(records, source.column)) if header[1:] else 0
         for row in chain(seen, rows):
@@ -112,6 +114,8 @@ def _json_lines(file: IO[bytes], source: Source) -> Iterator[str]:
 
     records = parsed()
     seen = list(islice(records, _ROWS_SEEN))
+    if not any(seen):
+        return
     field = _choose_column(seen, source.column)
     if not any(field in record for record in seen):
         raise ForewordError(f"it has no text field '{source.column}' in its first lines.")

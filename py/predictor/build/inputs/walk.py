@@ -63,17 +63,21 @@ def find_files(path: str, members: str) -> Iterator[Found]:
             inner = file.relative_to(path).as_posix()
             if file.suffix.lower() == ".zip":
                 yield from _in_zip(file, members)
-            elif _is_wanted(found := Found(str(file), partial(file.open, "rb")), inner, members):
+            elif _is_wanted(found := Found(str(file), partial(_open, file)), inner, members):
                 yield found
     elif not Path(path).exists():
         raise ForewordError(f"There is no file or folder {path}.")
     elif path.lower().endswith(".zip"):
         yield from _in_zip(Path(path), members)
     else:
-        found = Found(path, partial(Path(path).open, "rb"))
+        found = Found(path, partial(_open, Path(path)))
         if found.kind in _REFUSED:
             raise ForewordError(f"{path}: {found.kind} files are not read. Save it as text.")
         yield found
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _in_zip(path: Path, members: str) -> Iterator[Found]:
