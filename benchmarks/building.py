@@ -17,7 +17,7 @@ from native import FOREWORD
 from peers import kenlm, timed
 from predictor import Predictor
 from predictor.build.language import make_reading
-from predictor.evaluation import perplexities
+from predictor.evaluation import first_documents, perplexities
 from predictor.text import WORD, fold
 
 _SMALL_WORDS = 16_000_000
@@ -149,6 +149,40 @@ def scores(texts: Path, *options: str | Path) -> Figures:
     command = [FOREWORD, "evaluate", "--json", *sorted(texts.glob("*.txt")), *options]
     mean: Figures = json.loads(subprocess.check_output(command))["mean"]
     return mean
+
+
+def readings(corpus: Path, texts: Path) -> Figures:
+    choices = (
+        "--spell-out",
+        "--spell-out chat",
+        "--spell-out chat contractions",
+        "--spell-out chat abbreviations numbers",
+        "--drop dates smileys twitter",
+    )
+    figures: Figures = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        model = Path(scratch, "m")
+        small = [path for path in sorted(corpus.iterdir()) if path.stat().st_size < 10_000_000]
+        for choice in choices:
+            timed(FOREWORD, "build", *small, "--out", model, *choice.split())
+            mean = scores(texts, "--model", model, "--words", "3000")
+            figures |= {f"{choice}: {column}": mean[column] for column in ("top3", "saved3")}
+    return figures
+
+
+def background(text: str) -> Figures:
+    """Twenty pages of one writer, scored on the pages that follow."""
+    own = "\n\n".join(first_documents(text, 10_000))
+    figures = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        pages, later, model = Path(scratch, "own"), Path(scratch, "later.txt"), Path(scratch, "m")
+        pages.write_text(own, encoding="utf-8")
+        later.write_text(text[len(own) :], encoding="utf-8")
+        figures["shipped model: saved3"] = scores(Path(scratch))["saved3"]
+        for name, options in ("own pages", ()), ("both", ("--background", "shipped")):
+            timed(FOREWORD, "build", pages, "--out", model, *options)
+            figures[f"{name}: saved3"] = scores(Path(scratch), "--model", model)["saved3"]
+    return figures
 
 
 def methods(corpus: Path, texts: Path) -> Figures:

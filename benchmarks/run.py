@@ -28,6 +28,8 @@ def main() -> None:
         "scale": lambda: building.scale(corpus),
         "agreement": lambda: building.agreement(corpus),
         "methods": lambda: building.methods(corpus, options.texts),
+        "readings": lambda: building.readings(corpus, options.texts),
+        "background": lambda: building.background(max(texts, key=len)),
         "command": native.command_line,
         "api": lambda: native.api(keys(), texts),
         "spelling": lambda: spelling.measure(Predictor.load()),

@@ -52,9 +52,9 @@ def test_import_worked_by_hand(tmp_path, context, word, log):
     assert table_score(imported(tmp_path, ARPA), context, word) == pytest.approx(10**log)
 
 
-@pytest.mark.parametrize("method", ["kneser-ney", "katz"])
-def test_export_and_import_keep_the_model(tmp_path, method):
-    original = build(tmp_path, babble(800), "--smoothing", method)
+@pytest.mark.parametrize(("method", "order"), [("kneser-ney", 5), ("katz", 3), ("katz", 1)])
+def test_export_and_import_keep_the_model(tmp_path, method, order):
+    original = build(tmp_path, babble(800), "--smoothing", method, "--order", order)
     run("export-arpa", tmp_path / "out.arpa", "--model", tmp_path / "model")
     copy = imported(tmp_path, (tmp_path / "out.arpa").read_text(encoding="utf-8"))
     text = [babble(50, seed=1)]

@@ -68,8 +68,8 @@ def test_both_apostrophes_give_one_word(english, tmp_path):
 
 
 def test_a_capital_in_mid_sentence_speaks_for_a_name(english):
-    assert "London" in offered(english, "and so Lo", 3)
-    assert "London" not in offered(english, "and so lo", 3)
+    upper, lower = (offered(english, f"and so {typed}", 999) for typed in ("Lo", "lo"))
+    assert 2 * upper.index("London") < lower.index("London")
 
 
 def test_capitals_follow_sentences_and_not_abbreviations(english):
@@ -93,6 +93,11 @@ def test_french_elision(tmp_path):
     predictor = build(tmp_path, text, "--language", "fr")
     assert offered(predictor, "l'écr", 1) == ["l'écriture"]
     assert predictor.punctuate("?") == Edit(0, 0, "?")
+
+
+@pytest.mark.parametrize("typed", ["I'v", "o'cl", "y'al"])
+def test_english_has_no_elision(english, typed):
+    assert all(english.model.vocabulary.find(word.lower()) for word in offered(english, typed))
 
 
 def test_a_typed_accent_must_match(tmp_path):

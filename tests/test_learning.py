@@ -116,6 +116,10 @@ def test_each_sentence_is_finished_once():
     assert found == ["Ask Dr. Who.", "Hi Zorblax", "Hi Zorblax"]
 
 
+def test_the_line_after_a_password_cue_is_not_learned():
+    assert type_out("Password:\nSwordfish\nBye\n", [])[0] == ["Password:", "Bye"]
+
+
 def test_an_edited_sentence_is_not_counted_again():
     _, counted = type_out("We met Zorblax at noon. ", [])
     assert type_out("night. It rained. ", counted, before="We met Zorblax at ")[0] == ["It rained."]

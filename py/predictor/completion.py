@@ -11,7 +11,8 @@ from predictor.vocabulary import Vocabulary
 
 _FEW_MATCHES = 8  # with more words than this to offer, the prefix is taken to be right
 _SHORTEST_TO_CORRECT = 3
-_WORDS_OF_AN_ELISION = 8  # French l' is known by how many words start with it
+_WORDS_OF_AN_ELISION = 6
+_FREQUENCY_OF_AN_ELISION = 2e-4
 _ELIDED = 0.01
 _STRAY_APOSTROPHE = 0.02
 _GUESSES_A_STEM = 4
@@ -66,10 +67,18 @@ def _matching(vocabulary: Vocabulary, typed: str) -> list[str]:
 def _elided(vocabulary: Vocabulary, mixture: Mixture, typed: str) -> Iterator[tuple[str, float]]:
     """l'écr may lead to l'écran, though the corpus had only écran."""
     head, apostrophe, rest = typed.rpartition("'")
-    if rest and head and len(_matching(vocabulary, head + apostrophe)) >= _WORDS_OF_AN_ELISION:
+    if rest and head and _is_elision(vocabulary, head + apostrophe):
         for score, word in mixture.best(plain(rest), 4 * _FEW_MATCHES):
             if "'" not in word and starts_as_typed(word, rest):
                 yield f"{head}'{word}", score * _ELIDED
+
+
+@lru_cache(64)
+def _is_elision(vocabulary: Vocabulary, head: str) -> bool:
+    """French l' is common and starts many words. English I' and O' are only one or the other."""
+    words = [word for word in _matching(vocabulary, head) if len(word) > len(head) + 2]
+    frequency = sum(vocabulary.frequency(vocabulary.find(word) or 0) for word in words)
+    return len(words) >= _WORDS_OF_AN_ELISION and frequency > _FREQUENCY_OF_AN_ELISION
 
 
 def _corrections(model: Model, mixture: Mixture, typed: str, key: str) -> dict[str, float]:

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from predictor import mixer
-from predictor.errors import MALFORMED, ModelError
+from predictor.errors import MALFORMED, ForewordError, ModelError
 from predictor.learned import Learned
 from predictor.reading import Reading
 from predictor.shards import Listed, Manifest, Payload, ReadFile, fetch, unpack
@@ -22,10 +22,10 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def _reading(part: str) -> Iterator[None]:
+def reading(part: str) -> Iterator[None]:
     try:
         yield
-    except ModelError:
+    except ForewordError:
         raise
     except MALFORMED as error:
         raise ModelError(f"The model's {part} cannot be read: it is damaged.") from error
@@ -38,7 +38,7 @@ class Model:
         self._unpacked: dict[Listed, Payload] = {}
         self.context: Context | None = None
         self.writer: Learned | None = None
-        with _reading("first shard"):
+        with reading("first shard"):
             [first] = self.payloads("first")
             self.language = str(self.manifest.facts["language"])
             self.gates = {n: mixer.checked(g) for n, g in self.manifest.facts["mixer"].items()}
@@ -73,7 +73,7 @@ class Model:
         self.load_context()
 
     def load_tables(self) -> None:
-        with _reading("table of n-grams"):
+        with reading("table of n-grams"):
             if levels := self.payloads("tables"):
                 self.tables = Tables(levels, len(self.vocabulary.words))
             for payload in self.payloads("writer"):
@@ -83,5 +83,5 @@ class Model:
         if self.manifest.having("context"):
             from predictor.dense import Context
 
-            with _reading("context part"):
+            with reading("context part"):
                 self.context = Context(self.payloads("context"), self.vocabulary)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator
 
 from predictor.editing import starts_sentence
+from predictor.privacy import CUES
 from predictor.text import WORD, fold
 
 _GAP = re.compile(r"\s+")
@@ -36,12 +37,14 @@ def newly_finished(
     sentences, finished = [], []
     for gap in _breaks(whole, abbreviations):
         if sentence := whole[begin : gap.start()]:
+            # What follows "Password:" on the line before is a secret too.
+            is_cued = not CUES.isdisjoint(WORD.findall(fold("".join(sentences[-1:])))[-2:])
             sentences.append(sentence)
             if len(before) - added <= gap.start() < len(before) or (
                 gap.start() < len(before) - added < gap.end()
                 and not starts_sentence(whole[begin : len(before) - added], abbreviations)
             ):
-                finished.append(sentence)
+                finished += [] if is_cued else [sentence]
         begin = gap.end()
     sentences.append(whole[begin:])
     new = []

@@ -5,7 +5,7 @@ Nothing is decoded at load. A context's row is decoded when first needed, and me
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from operator import itemgetter
@@ -146,16 +146,6 @@ class Tables:
         for length in range(1, min(len(context) + 1, self.order)):
             found = self.exact(tuple(context[-length:])) or found
         return found
-
-    def rows(self, length: int) -> Iterator[tuple[tuple[int, ...], Row]]:
-        """Every context of a length that has a row."""
-        if length == 0:
-            yield (), self.root
-            return
-        for shorter, parent in self.rows(length - 1):
-            for word in parent.ids:
-                if row := self.exact((*shorter, word)):
-                    yield (*shorter, word), row
 
     def _exact(self, context: tuple[int, ...]) -> Row | None:
         parent = self.exact(context[:-1]) if len(context) > 1 else self.root

@@ -46,7 +46,8 @@ export class Ghost {
     const typed = lastPoints(caret.before, edit.delete_left);
     const text = edit.insert.trimEnd();
     const carriesOn = text.toLowerCase().startsWith(typed.toLowerCase());
-    this.#before.textContent = `${field.value.slice(begin, caret.start)}\u2060`;
+    // The line may break after the typed letters, so they wrap exactly as they do in the field.
+    this.#before.textContent = `${field.value.slice(begin, caret.start)}\u200b`;
     this.#text.textContent = carriesOn ? text.slice(typed.length) : ` → ${text}`;
     this.#shown = { edit, field, isTail };
     this.#frame.hidden = false;
@@ -63,7 +64,6 @@ export class Ghost {
     const { field, isTail } = this.#shown;
     const style = getComputedStyle(field);
     for (const name of COPIED) this.#sheet.style.setProperty(name, style.getPropertyValue(name));
-    this.#sheet.style.direction = style.direction;
     const frame = this.#frame.style;
     Object.assign(frame, {
       width: `${field.clientWidth}px`,
@@ -73,11 +73,10 @@ export class Ghost {
     const [wanted, found] = [field.getBoundingClientRect(), this.#frame.getBoundingClientRect()];
     const left = wanted.left + field.clientLeft - found.left;
     frame.translate = `${left}px ${wanted.top + field.clientTop - found.top}px`;
-    const copied = this.#before.getClientRects().length * parseFloat(style.lineHeight);
+    const line = parseFloat(style.lineHeight) || 1;
+    const copied = Math.ceil(this.#before.offsetHeight / line) * line;
     const padding = parseFloat(style.paddingTop) + parseFloat(style.paddingBottom);
-    const skipped = isTail
-      ? field.scrollHeight - padding - (copied || this.#before.offsetHeight)
-      : 0;
+    const skipped = isTail ? field.scrollHeight - padding - copied : 0;
     this.#sheet.style.translate = `0 ${skipped - field.scrollTop}px`;
   }
 }

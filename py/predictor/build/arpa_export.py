@@ -1,41 +1,43 @@
 """Write a model's tables in the ARPA format that KenLM and SRILM read."""
 
-from collections.abc import Iterator
-from math import log10
-from typing import TextIO
+from typing import IO
 
+import numpy as np
+import polars as pl
+
+from predictor.build.encoding import decode
 from predictor.errors import ForewordError
-from predictor.model import Model
+from predictor.model import Model, reading
 from predictor.text import LINE_ID, fold
 
 
-def export_arpa(model: Model, file: TextIO) -> None:
+def export_arpa(model: Model, file: IO[bytes]) -> None:
     """Words are written folded, as the tokeniser gives them to the tables."""
-    if model.manifest.facts.get("recipe", {}).get("smoothing") == "laplace":
-        raise ForewordError("Laplace smoothing does not back off, so ARPA cannot hold it.")
-    tables = model.tables
-    counts = [sum(len(row.ids) for _, row in tables.rows(n)) for n in range(tables.order)]
-    counts[0] += 1  # the line token is both <s> and </s>
-    file.write("\\data\\\n")
-    file.writelines(f"ngram {n}={count}\n" for n, count in enumerate(counts, 1))
-    for length in range(tables.order):
-        file.write(f"\n\\{length + 1}-grams:\n")
-        file.writelines(_lines(model, length))
-    file.write("\n\\end\\\n")
-
-
-def _lines(model: Model, length: int) -> Iterator[str]:
-    tables, words = model.tables, list(map(fold, model.vocabulary.words))
-    words[LINE_ID] = "</s>"
-
-    def backoff(ngram: tuple[int, ...]) -> str:
-        row = tables.exact(ngram) if len(ngram) < tables.order else None
-        return f"\t{log10(row.backoff):.5f}" if row else ""
-
-    if length == 0:
-        yield f"-99\t<s>{backoff((LINE_ID,))}\n"
-    for context, row in tables.rows(length):
-        head = "".join("<s> " if word == LINE_ID else words[word] + " " for word in context)
-        for word, code in zip(row.ids, row.codes, strict=True):
-            tail = "" if word == LINE_ID else backoff((*context, word))
-            yield f"{min(log10(row.values[code]), 0):.5f}\t{head}{words[word]}{tail}\n"
+    with reading("table of n-grams"):
+        payloads = model.payloads("tables") or model.payloads("first")[0]["levels"]
+        if payloads[0]["flat"]:
+            raise ForewordError("Laplace smoothing does not back off, so ARPA cannot hold it.")
+        levels, scores = decode(payloads)
+    words = pl.Series(map(fold, model.vocabulary.words), dtype=pl.String).scatter(LINE_ID, "</s>")
+    # The line token is written twice: as </s> with its probability, and as <s> with its backoff.
+    counts = (f"ngram {n}={len(level) + (n == 1)}\n" for n, level in enumerate(levels, 1))
+    file.write(("\\data\\\n" + "".join(counts)).encode())
+    contexts = pl.Series([""])
+    for order, (level, score) in enumerate(zip(levels, scores, strict=True), 1):
+        ngrams = contexts.gather(level.parents) + words.gather(level.words)
+        lines = pl.DataFrame({"p": np.minimum(np.log10(score.probabilities), 0), "ngram": ngrams})
+        if order < len(levels):
+            lines = lines.with_columns(backoff=np.log10(scores[order].backoffs))
+        contexts = ngrams + " "
+        if order == 1:
+            contexts = contexts.scatter(LINE_ID, "<s> ")
+            opening = lines[LINE_ID].with_columns(p=pl.lit(-99.0), ngram=pl.lit("<s>"))
+            if len(levels) > 1:
+                lines[LINE_ID, "backoff"] = 0
+            lines = pl.concat([opening, lines])
+        file.write(f"\n\\{order}-grams:\n".encode())
+        file.flush()
+        lines.write_csv(
+            file, include_header=False, separator="\t", quote_style="never", float_precision=5
+        )
+    file.write(b"\n\\end\\\n")

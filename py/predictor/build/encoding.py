@@ -3,7 +3,7 @@
 import numpy as np
 
 from predictor.build.arrays import Array, in_parallel, run_starts
-from predictor.build.ngrams import Level, Scores
+from predictor.build.ngrams import Level, Scores, unigrams
 from predictor.shards import Payload
 from predictor.tables import ENTRIES_A_CHECKPOINT, ROWS_A_CHECKPOINT
 
@@ -22,6 +22,35 @@ def encode(
         return {"values": values, "codes": codes, **rows}
 
     return list(in_parallel(encode_level, range(len(levels))))
+
+
+def decode(payloads: list[Payload]) -> tuple[list[Level], list[Scores]]:
+    """The inverse of `encode`, for whole tables at once. Scores stand in for the lost counts."""
+    first = _looked_up(payloads[0]["values"], payloads[0]["codes"])
+    levels, scores = [unigrams(first, first)], [Scores(first, np.ones(1))]
+    for columns in payloads[1:]:
+        below, rows = levels[-1], np.flatnonzero(np.frombuffer(columns["extended"], bool))
+        lengths, gaps = _joined(columns["lengths"]), _joined(columns["gaps"])
+        if lengths.sum() != len(gaps):
+            raise ValueError("rows and entries disagree")
+        parents, running = np.repeat(rows, lengths), np.append(0, np.cumsum(gaps))
+        places = running[1:] - np.repeat(running[np.cumsum(lengths) - lengths], lengths)
+        suffixes = np.searchsorted(below.parents, below.suffixes[parents]) + places
+        probabilities = _looked_up(columns["values"], columns["codes"]).reshape(len(gaps))
+        backoffs = np.ones(len(below))
+        backoffs[rows] = _looked_up(columns["backoffs"], columns["backoff_codes"])
+        levels.append(Level(parents, suffixes, below.words[suffixes], probabilities, probabilities))
+        scores.append(Scores(probabilities, backoffs))
+    return levels, scores
+
+
+def _looked_up(values: list[float], codes: bytes) -> Array:
+    return np.array(values, float).take(np.frombuffer(codes, np.uint8))
+
+
+def _joined(planes: list[bytes]) -> Array:
+    low, high = (np.frombuffer(plane, np.uint8).astype(np.int64) for plane in planes)
+    return low + 256 * high
 
 
 def _rows(level: Level, below: Level, backoffs: Array, keep_empty_rows: bool) -> Payload:

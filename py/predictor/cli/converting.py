@@ -38,9 +38,8 @@ def _import(options: Namespace) -> None:
 
 def _export(options: Namespace) -> None:
     model = Model(open_model(options.model or shipped_model()))
-    model.load_tables()
     with tempfile.TemporaryDirectory(dir=options.out.parent) as folder:
         partial = Path(folder, "arpa")
-        with partial.open("w", encoding="utf-8", newline="\n") as file:
+        with partial.open("wb") as file:
             export_arpa(model, file)
         partial.replace(options.out)
