@@ -12,6 +12,11 @@ def test_a_new_word_is_offered_by_its_third_use(english, word):
     assert word in offered(english, f"I saw {word[:4]}")
 
 
+def test_a_learned_word_survives_a_slip(english):
+    english.learn("Hi Zorblax.")
+    assert "Zorblax" in offered(english, "Hi Zrobl")
+
+
 def test_phrases_are_learned_and_each_call_counts(english):
     for _ in range(3):
         english.learn("Please bring my purple cushion.")

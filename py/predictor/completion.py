@@ -1,6 +1,7 @@
 """The best words for what is typed so far: those that match it, and those it may be meant for."""
 
 from collections.abc import Callable, Collection, Iterator
+from difflib import get_close_matches
 from functools import lru_cache
 
 from predictor.model import Model
@@ -16,6 +17,7 @@ _FREQUENCY_OF_AN_ELISION = 2e-4
 _ELIDED = 0.01
 _STRAY_APOSTROPHE = 0.02
 _GUESSES_A_STEM = 4
+_SLIP_IN_OWN_WORD = 1e-3
 
 
 def complete(
@@ -37,6 +39,7 @@ def complete(
         others = dict(_elided(model.vocabulary, mixture, typed))
         if correct and len(key) >= _SHORTEST_TO_CORRECT and not others and typed[-1].isalpha():
             others = _corrections(model, mixture, typed, key)
+            others.update(_own_corrections(model.vocabulary, mixture, key))
         taken = {word for _, word in found}
         more = [
             (p, word) for word, p in others.items() if word not in taken and word not in blocked
@@ -100,3 +103,13 @@ def _corrections(model: Model, mixture: Mixture, typed: str, key: str) -> dict[s
                 chance = 0.8 * mixture.scale * p + 0.2 * model.vocabulary.frequency(n)
                 found[word] = max(found.get(word, 0), chance * likelihood)
     return found
+
+
+def _own_corrections(
+    vocabulary: Vocabulary, mixture: Mixture, key: str
+) -> Iterator[tuple[str, float]]:
+    """The document's and the writer's new words are few, and in no index."""
+    starts = {w: plain(w)[: len(key)] for w in mixture.listed(key[0]) if vocabulary.find(w) is None}
+    close = get_close_matches(key, set(starts.values()) - {key}, _GUESSES_A_STEM, cutoff=0.75)
+    for word in sorted(word for word, start in starts.items() if start in close):
+        yield word, mixture.score(word) * _SLIP_IN_OWN_WORD

@@ -36,23 +36,22 @@ FIRST_LOAD = {
 }
 
 
-def recovers(page, host, pattern, fault, message):
+def recovers(page, host, pattern, fault, message, top_word):
     host.faults[pattern] = fault
     page.goto(host.url)
     write(page, "Hi Zorblax. Thank you very ")
     expect(page.locator("#problem")).to_contain_text(message)
-    was_predicting = page.inner_text("#top-word") == "much"
+    expect(page.locator("#top-word")).to_have_text(top_word)
     host.faults.clear()
     page.click("#retry")
     holds(ready(page), "Hi Zorblax. Thank you very ")
     expect(page.locator("#problem")).to_be_hidden()
     has_learned(page, "Zorblax ×1")
-    return was_predicting
 
 
 @pytest.mark.parametrize("case", FIRST_LOAD)
 def test_a_failed_load_gets_a_message_and_a_retry(blank, host, case):
-    assert not recovers(blank, host, *FIRST_LOAD[case])
+    recovers(blank, host, *FIRST_LOAD[case], top_word="")
 
 
 @pytest.mark.parametrize(
@@ -65,7 +64,7 @@ def test_a_failed_load_gets_a_message_and_a_retry(blank, host, case):
     ids=["tables", "context", "numpy"],
 )
 def test_it_goes_on_without_a_later_part(blank, whole_host, pattern, fault, message):
-    assert recovers(blank, whole_host, pattern, fault, message)
+    recovers(blank, whole_host, pattern, fault, message, top_word="much")
 
 
 def test_a_dead_worker_is_replaced(blank, host):
