@@ -140,6 +140,14 @@ def _key_to_paint(page: Page, field: str, typed: str) -> list[float]:
     return times
 
 
+def _bare_textarea(page: Page, text: str, typed: str) -> list[float]:
+    """What the browser alone costs: each key is "answered" at once, with nothing."""
+    page.goto("data:text/html,<textarea id=editor spellcheck=false rows=9 cols=60></textarea>")
+    page.evaluate("(a) => setText(a)", [text, len(text)])
+    page.evaluate("answerAtOnce()")
+    return _key_to_paint(page, "#editor", typed)
+
+
 def painting(texts: list[str]) -> Figures:
     everything = "\n\n".join(texts)
     typed = " ".join(texts[0][-3000:].split()[1:])[:_KEYS_TIMED]
@@ -168,6 +176,7 @@ def painting(texts: list[str]) -> Figures:
         page.goto(url + "example.html")
         page.wait_for_function("document.querySelector('foreword-suggest').status.state == 'ready'")
         times["embedded element"] = _key_to_paint(page, "#message", typed)
+        times["bare textarea, end of 100,000 words"] = _bare_textarea(page, long, typed)
     figures = {
         f"key to paint, {name}, p{share} ms": percentile(each, share)
         for name, each in times.items()

@@ -30,7 +30,9 @@ function watchPage() {
     editor().setSelectionRange(caret, caret);
     editor().dispatchEvent(new InputEvent("input", { bubbles: true }));
   };
-  Object.assign(self, { setText });
+  const nothing = { detail: { suggestions: [] } };
+  const answer = () => dispatchEvent(new CustomEvent("foreword-suggestions", nothing));
+  Object.assign(self, { setText, answerAtOnce: () => addEventListener("input", answer) });
   addEventListener("keydown", (event) => waiting.push(event.timeStamp), true);
   addEventListener("foreword-suggestions", (event) => {
     const keys = waiting;
