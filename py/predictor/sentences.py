@@ -34,7 +34,8 @@ def newly_finished(
     A sentence is new if the draft holds more like it than have been counted.
     """
     whole, begin = before + after, 0
-    sentences, finished = [], []
+    sentences: list[str] = []
+    finished: list[str] = []
     for gap in _breaks(whole, abbreviations):
         if sentence := whole[begin : gap.start()]:
             # What follows "Password:" on the line before is a secret too.
