@@ -40,7 +40,7 @@ class Tabler:
         if budget <= FIRST_SHARD_BYTES or total <= STARTER_NGRAMS:
             fixed = 0 if total * 4 < budget else self.bare.listed.size
             return fit(lambda n: self._noting(n, None), total, fixed, budget)
-        first = self._first(self._pruner.best(min(STARTER_NGRAMS, budget // 60)))
+        first = self._first(self._pruner.best(min(STARTER_NGRAMS, budget // 60, total // 6)))
         return fit(lambda n: self._noting(n, first), total, first.listed.size, budget)
 
     def facts(self, shards: list[Shard]) -> Payload:
