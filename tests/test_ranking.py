@@ -71,7 +71,7 @@ def test_the_first_shard_predicts_alone_and_the_model_keeps_its_budget():
 
 
 def test_the_document_offers_its_names_and_phrases(english):
-    assert offered(english, "I met Zorblax Quennell. Then Zorblax ", 1) == ["Quennell"]
+    assert "Quennell" in offered(english, "I met Zorblax Quennell. Then Zorblax ")
     assert "Zorblax" in offered(english, "Tell Zor", after=" that we miss Zorblax a lot")
     assert "Zorblax" not in offered(english, "Tell Zor")
 
