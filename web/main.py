@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Any
 
 from predictor import Edit, ForewordError, Learned, ModelError, Predictor
-from predictor.editing import CLOSERS, typed_prefix
+from predictor.editing import CLOSERS, without_prefix
 from predictor.files import open_zip
 from predictor.model import Model
 from predictor.sentences import current_sentence, newly_finished
@@ -65,7 +65,7 @@ class Requests:
 
     def suggest(self, before: str, after: str, k: int, settings: Json) -> Json:
         predictor = self._set(settings)
-        context = before[: len(before) - len(typed_prefix(before))]
+        context = without_prefix(before)
         return {
             "suggestions": [each._asdict() for each in predictor.suggest(before, k, after)],
             "sentence": current_sentence(context, predictor.model.reading.abbreviations),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from predictor.editing import Edit, Suggestion, closing_edit, typed_prefix
+from predictor.editing import Edit, Suggestion, closing_edit, without_prefix
 from predictor.sentences import current_sentence
 from predictor.text import MARKS, SENTENCE_ENDS, WORD, fold
 
@@ -65,7 +65,7 @@ def phrase(predictor: "Predictor", before: str, after: str) -> Edit | None:
 
 def sentence(predictor: "Predictor", before: str, after: str) -> Edit | None:
     """Words to the end of a sentence. No pair of words comes twice, so it cannot loop."""
-    said = WORD.findall(fold(before[: len(before) - len(typed_prefix(before))][-400:]))
+    said = WORD.findall(fold(without_prefix(before)[-400:]))
     begun = len(said)
 
     def fresh_word(left: str, right: str) -> Suggestion | None:

@@ -52,6 +52,11 @@ def typed_prefix(before: str) -> str:
     return chunk[words[-1].start() :] if is_open else ""
 
 
+def without_prefix(before: str) -> str:
+    """The text up to the word that is being typed."""
+    return before.removesuffix(typed_prefix(before))
+
+
 def starts_sentence(context: str, abbreviations: Container[str]) -> bool:
     ended = context[-LONGEST_CHUNK:].rstrip(_AFTER_A_STOP)
     if not ended or ended[-1].isspace():

@@ -7,7 +7,15 @@ from pathlib import Path
 from predictor import continuation
 from predictor.completion import complete
 from predictor.document import LOOK_AHEAD, LOOK_BACK
-from predictor.editing import Edit, Slot, Suggestion, closing_edit, starts_sentence, typed_prefix
+from predictor.editing import (
+    Edit,
+    Slot,
+    Suggestion,
+    closing_edit,
+    starts_sentence,
+    typed_prefix,
+    without_prefix,
+)
 from predictor.explanation import Explanation, explain
 from predictor.files import open_model, shipped_model
 from predictor.forecast import Forecast
@@ -73,8 +81,7 @@ class Predictor:
 
     def explain(self, before: str, word: str, after: str = "") -> Explanation:
         """What speaks for a word at the caret, before any of its letters is typed."""
-        context = _near(before, len(before) - len(typed_prefix(before)))
-        return explain(self.model, self.forecast(context, after), word)
+        return explain(self.model, self.forecast(without_prefix(before), after), word)
 
     def learn(self, text: str) -> None:
         """Count a text's words and phrases as the writer's own, unless `learning` is off."""

@@ -39,7 +39,7 @@ _STYLE: dict[Any, object] = {
 
 def make_report(prepared: Prepared, model: Model | None) -> str:
     built, tabler = build(prepared)
-    facts = (model or built.model()).manifest.facts
+    facts = model.manifest.facts if model else built.facts
     size = sum(s.size for s in model.manifest.shards) if model else size_of(built.shards)
     counts = np.sort(prepared.corpus.distinct_counts)[::-1]
     with mpl.rc_context(_STYLE):
