@@ -1,5 +1,6 @@
 """The training loop: a time budget, progress reports, and a checkpoint to resume from."""
 
+import math
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -52,9 +53,10 @@ class Trainer:
         reported = self.progress.seconds
         while (done := self._done(seconds, tokens)) < 1:
             began, began_core = time.monotonic(), time.process_time()
-            # Batches grow, and lean ever more to the favoured sources, as training goes on.
+            # Batches lean ever more to the favoured sources, and grow with all that was learned.
             leaning = weights ** (0.5 + done)
-            batches = [windows.draw(leaning, _WINDOWS_A_BATCH) for _ in range(3 + int(8 * done))]
+            count = 3 + math.isqrt(self.progress.tokens // 1_000_000)
+            batches = [windows.draw(leaning, _WINDOWS_A_BATCH) for _ in range(count)]
             warmth = min(1, max((self.progress.steps + 1) / _WARM_UP_STEPS, 10 * done))
             losses.append(self._step(batches, warmth * min(1, 0.02 + (1 - done) / 0.7)))
             self.progress.seconds += time.monotonic() - began

@@ -46,7 +46,8 @@ def train(corpus: Corpus, recipe: Recipe) -> tuple[list[Shard], Payload]:
     numbers[ids] = np.arange(len(ids))
     numbers[UNKNOWN_ID] = UNKNOWN_ID
     progress = trainer.progress
-    windows = Windows(corpus, numbers, recipe.seed + progress.steps)
+    # A resumed model must not be shown the same windows in the same order again.
+    windows = Windows(corpus, numbers, recipe.seed + progress.tokens)
     most_tokens = _MOST_PASSES * max(int(corpus.counts.sum()), 20_000)
     for loss in trainer.run(windows, corpus.weights, 60 * options.minutes, most_tokens):
         log.info(
