@@ -4,6 +4,7 @@ import importlib
 import io
 import json
 from collections import Counter
+from functools import lru_cache
 from typing import Any
 
 from predictor import Edit, ForewordError, Learned, ModelError, Predictor
@@ -12,6 +13,7 @@ from predictor.files import open_zip
 from predictor.model import Model
 from predictor.sentences import current_sentence, newly_finished
 from predictor.text import fold
+from predictor.vocabulary import Vocabulary
 from predictor.wrapping import looks_wrapped, unwrap
 
 ZIP = "model.zip"
@@ -40,6 +42,18 @@ def _read(name: str, _most: int) -> bytes:
 
 def _edit(edit: Edit | None) -> Json | None:
     return edit._asdict() if edit else None
+
+
+@lru_cache(1)
+def _alphabet(vocabulary: Vocabulary) -> list[str]:
+    """The letters that the model's language is written with, commonest first."""
+    uses = Counter[str]()
+    for number in sorted(vocabulary.offered, key=vocabulary.rarity.__getitem__)[:3000]:
+        uses.update(fold(vocabulary.words[number]))
+    letters = [c for c, _ in uses.most_common() if not c.isdigit() and c != "'"]
+    if letters and letters[0].isascii():
+        letters += [c for c in "abcdefghijklmnopqrstuvwxyz" if c not in letters]
+    return letters[:_LETTERS_ON_THE_BOARD]
 
 
 class Requests:
@@ -82,14 +96,7 @@ class Requests:
         return found._asdict() | {"matches": [match._asdict() for match in found.matches]}
 
     def alphabet(self) -> list[str]:
-        """The letters that the model's language is written with, commonest first."""
-        vocabulary, uses = self.predictor.model.vocabulary, Counter[str]()
-        for number in sorted(vocabulary.offered, key=vocabulary.rarity.__getitem__)[:3000]:
-            uses.update(fold(vocabulary.words[number]))
-        letters = [c for c, _ in uses.most_common() if not c.isdigit() and c != "'"]
-        if letters and letters[0].isascii():
-            letters += [c for c in "abcdefghijklmnopqrstuvwxyz" if c not in letters]
-        return letters[:_LETTERS_ON_THE_BOARD]
+        return _alphabet(self.predictor.model.vocabulary)
 
     def finished(self, before: str, added: int, after: str, counted: list[str]) -> Json:
         abbreviations = self.predictor.model.reading.abbreviations
