@@ -52,7 +52,7 @@ class Evidence:
         ]
         self.context: Dense | None = None
         if model.context:
-            self.context, peak, unknown = model.context.predict(before, row)
+            self.context, peak, unknown = model.context.predict(before)
             # The document's words again, each as far as it fits here.
             fits = self.context.probabilities([document.tokens[w].id for w in document.known])
             weights = document.known.items()

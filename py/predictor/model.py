@@ -84,5 +84,4 @@ class Model:
             from predictor.dense import Context
 
             with reading("context part"):
-                agreement = self.manifest.facts.get("agreement", (0, 0))
-                self.context = Context(self.payloads("context"), self.vocabulary, agreement)
+                self.context = Context(self.payloads("context"), self.vocabulary)
