@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from helpers import babble, build
+from predictor import ModelError
 from predictor.architecture import WINDOW, Sizes
 from predictor.build.fitting import fit_gate
 from predictor.build.training import stage
@@ -12,6 +13,7 @@ from predictor.build.training.batches import Windows
 from predictor.build.training.network import Network
 from predictor.build.training.quantising import pack_context
 from predictor.context import ContextModel, weights_of
+from predictor.dense import Context
 from predictor.mixer import shares
 from predictor.shards import unpack
 
@@ -62,6 +64,28 @@ def test_quantised_weights_stay_close(network):
     for name, rounded in weights_of(list(map(unpack, shards))).items():
         exact = weights(network)[name]
         assert np.abs(rounded - exact).max() <= np.abs(exact).max() / 60
+
+
+def test_agreement_multiplies_by_powers_of_the_tables_and_the_frequency(english):
+    model = english.model
+    vocabulary, tokens = model.vocabulary, model.tokeniser.read("Thank you for the")
+    row = model.tables.row([token.id for token in tokens])
+    plain, leaning = (
+        Context(model.payloads("context"), vocabulary, powers).predict(tokens, row)[0]
+        for powers in ([1, 0, 0], [0.8, 0.5, 0.2])
+    )
+    words = vocabulary.offered
+    lift = [row.probability(n) ** 0.5 / vocabulary.frequency(n) ** 0.2 for n in words]
+    expected = np.power(plain.probabilities(words), 0.8) * lift
+    assert row.order > 2
+    np.testing.assert_allclose(leaning.probabilities(words), expected / expected.sum(), 1e-3)
+
+
+@pytest.mark.parametrize("agreement", [[2, 0, 0], [0.1], "abc", None, [float("nan"), 0, 0]])
+def test_a_damaged_agreement_is_refused(english, monkeypatch, agreement):
+    monkeypatch.setitem(english.model.manifest.facts, "agreement", agreement)
+    with pytest.raises(ModelError, match="damaged"):
+        english.model.load_context()
 
 
 def test_training_learns_and_resumes(tmp_path, monkeypatch):

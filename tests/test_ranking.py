@@ -71,9 +71,16 @@ def test_the_first_shard_predicts_alone_and_the_model_keeps_its_budget():
 
 
 def test_the_document_offers_its_names_and_phrases(english):
-    assert "Quennell" in offered(english, "I met Zorblax Quennell. Then Zorblax ")
+    assert offered(english, "I met Zorblax Quennell. Then Zorblax ", 1) == ["Quennell"]
     assert "Zorblax" in offered(english, "Tell Zor", after=" that we miss Zorblax a lot")
     assert "Zorblax" not in offered(english, "Tell Zor")
+
+
+def test_a_name_said_once_is_trusted_more_than_other_pairs(english):
+    def share(pair):
+        return english.forecast(f"We got {pair} today. Please bring {pair.split()[0]} ").shares
+
+    assert share("Amber Stone")["pairs"] > 2 * share("amber stone")["pairs"]
 
 
 @pytest.mark.parametrize(

@@ -59,16 +59,17 @@ class Dense:
 
 
 @lru_cache(64)
-def _columns(row: Row) -> tuple[Array, Array]:
-    values = np.array(row.values, np.float32).take(np.frombuffer(row.codes, np.uint8))
-    return np.array(row.ids, np.uint16), values
+def _columns(row: Row, power: float) -> tuple[Array, Array]:
+    codebook = np.array(row.values, np.float32) ** power
+    return np.array(row.ids, np.uint16), codebook.take(np.frombuffer(row.codes, np.uint8))
 
 
-def _spread(row: Row, scale: float) -> Array:
-    ids, values = _columns(row)
+def _spread(row: Row, scale: float, power: float = 1) -> Array:
+    """Every word's score by the tables, raised to a power and then scaled."""
+    ids, values = _columns(row, power)
     if row.lower is None:
         return values * np.float32(scale)
-    spread = _spread(row.lower, scale * row.backoff)
+    spread = _spread(row.lower, scale * row.backoff**power, power)
     spread.put(ids, values * np.float32(scale))
     return spread
 
@@ -76,7 +77,12 @@ def _spread(row: Row, scale: float) -> Array:
 class Context:
     """The context model, speaking the vocabulary's ids."""
 
-    def __init__(self, payloads: list[Payload], vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, payloads: list[Payload], vocabulary: Vocabulary, agreement: Sequence[float]
+    ) -> None:
+        if not all(0 <= power <= 1 for power in agreement):
+            raise ValueError("a power is out of range")
+        self._own_power, self._tables_power, frequency_power = agreement
         sizes = Sizes(**payloads[0]["sizes"])
         self.network = ContextModel(sizes, weights_of(payloads))
         self.ids = np.frombuffer(payloads[0]["ids"], np.uint16).astype(np.intp)
@@ -91,17 +97,23 @@ class Context:
         # Words that the network lacks share its unknown word's probability by their frequency.
         lacks = numbers == UNKNOWN_ID
         shares = self.frequencies / self.frequencies[lacks].sum()
-        self._shares = np.where(lacks, shares, 1)
+        self._factors = np.where(lacks, shares, 1) ** self._own_power
+        self._factors /= self.frequencies**frequency_power
         if len(self.ids) != sizes.common + sizes.rare:
             raise ValueError("words and sizes disagree")
 
-    def predict(self, tokens: Sequence[Token]) -> tuple[Dense, float, float]:
-        """A distribution over words, its peak, and the chance of a word unknown to the network."""
+    def predict(self, tokens: Sequence[Token], row: Row) -> tuple[Dense, float, float]:
+        """A distribution over words, its peak, and how much the network expects an unknown word.
+
+        It leans towards the words that the row finds likelier here than they usually are.
+        """
         recent = tokens[-self.network.reach - MOST_STEPS :]
         number_of = self._number_of
         own = self.network.probabilities(tuple([(number_of[t.id], t.shape) for t in recent]))
+        own **= self._own_power
         values = own.take(self._numbers)
-        values *= self._shares
+        values *= self._factors
+        values *= _spread(row, 1, self._tables_power)
         words = values[self._offered.start : self._offered.stop]
         scale = 1 / max(float(words.sum()), 1e-30)
         values *= scale

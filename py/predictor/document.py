@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Container
 
+from predictor.text import LOWER
 from predictor.tokens import Token
 from predictor.vocabulary import Vocabulary
 
@@ -32,15 +33,23 @@ class Document:
                 self.known[word] = counts[word] / (_FUNCTION_WORD + vocabulary.frequency(token.id))
         self.pairs: dict[str, float] = {}
         self.triples: dict[str, float] = {}
+        self.repeats = 0  # of the last token
+        self.continues_name = False  # the last word has led to another, both with capitals
         words = [token.word for token in before]
         place = words.index(words[-1])
         while place < len(words) - 1:
             follower = before[place + 1]
+            self.repeats += 1
             if follower.reusable and follower.word in self.tokens:
                 self.pairs[follower.word] = self.pairs.get(follower.word, 0) + 1
+                self.continues_name |= all(map(_is_name, (before[-1], before[place], follower)))
                 if place and words[place - 1] == words[-2]:
                     longer = place > 1 and words[place - 2] == words[-3]
                     self.triples[follower.word] = (
                         self.triples.get(follower.word, 0) + 1 + 2 * longer
                     )
             place = words.index(words[-1], place + 1)
+
+
+def _is_name(token: Token) -> bool:
+    return token.shape != LOWER and token.word.partition("'")[0] != "i"

@@ -1,7 +1,8 @@
 """What tables, context model and document each say at one place in a text."""
 
 from collections.abc import Container
-from math import log, log1p
+from math import log, log1p, sqrt
+from operator import truediv
 from typing import TYPE_CHECKING
 
 from predictor.document import Document
@@ -12,6 +13,8 @@ from predictor.tokens import Token
 
 if TYPE_CHECKING:
     from predictor.dense import Dense
+
+_NEW_FREQUENCY = 1e-7
 
 
 class Evidence:
@@ -50,15 +53,26 @@ class Evidence:
             float(not is_word(before[-1].word)),
             float(before[-1].shape > 0),
         ]
+        followers = [document.tokens[word] for word in document.pairs]
+        usual = [_NEW_FREQUENCY if t.is_new else vocabulary.frequency(t.id) for t in followers]
         self.context: Dense | None = None
         if model.context:
-            self.context, peak, unknown = model.context.predict(before)
+            self.context, peak, unknown = model.context.predict(before, row)
             # The document's words again, each as far as it fits here.
             fits = self.context.probabilities([document.tokens[w].id for w in document.known])
             weights = document.known.items()
             cached["fitting"] = {w: x * fit for (w, x), fit in zip(weights, fits, strict=True)}
             fitting = sum(cached["fitting"].values())
             self.features += [peak, log(unknown + 1e-6) / 3, log(fitting + 1e-3) / 3]
+            ids = [token.id for token in followers]
+            lifts = map(truediv, self.context.probabilities(ids), map(vocabulary.frequency, ids))
+            self.features.append(log1p(sum(map(sqrt, lifts))))
+        # A stored gate has weights for the first so many features, so new ones go last.
+        self.features += [
+            float(document.continues_name),
+            log1p(document.repeats),
+            -sum(map(log, usual)) / (5 * len(usual) or 1),
+        ]
         # Each with the factor that makes it sum to one.
         self.cached = {
             name: (table, 1 / total)

@@ -84,4 +84,5 @@ class Model:
             from predictor.dense import Context
 
             with reading("context part"):
-                self.context = Context(self.payloads("context"), self.vocabulary)
+                agreement = self.manifest.facts.get("agreement", (1, 0, 0))
+                self.context = Context(self.payloads("context"), self.vocabulary, agreement)

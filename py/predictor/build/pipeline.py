@@ -28,6 +28,7 @@ from predictor.vocabulary import MOST_WORDS
 log = logging.getLogger(__name__)
 _BUDGET_A_WORD = 20  # bytes: the vocabulary may take a third of a small budget
 _HELD_OUT_FOR_TRAINING = 0.01
+_AGREEMENT = [0.9, 0.145, 0.067]  # see docs/format.md; the likeliest on held-out English
 
 
 @dataclass
@@ -72,7 +73,8 @@ def prepare(recipe: Recipe) -> Iterator[Prepared]:
 def build(prepared: Prepared) -> tuple[Built, Tabler]:
     recipe = prepared.recipe
     # A student who asks for a classic method gets that method, with no document cache.
-    is_mixed = recipe.context or (recipe.smoothing == "kneser-ney" and not recipe.strict)
+    is_usual = recipe.smoothing == "kneser-ney" and not recipe.strict
+    is_mixed = recipe.context or is_usual
     facts: Payload = {
         "language": recipe.language,
         "recipe": recipe.published(),
@@ -82,6 +84,8 @@ def build(prepared: Prepared) -> tuple[Built, Tabler]:
     context: list[Shard] = []
     if recipe.context:
         context, facts["training"] = _train(prepared)
+        if is_usual:
+            facts["agreement"] = _AGREEMENT
     will_fit = is_mixed and any(prepared.held_out)
     manifest = len(str(facts)) * 1.3 + 700 + (5000 if will_fit else 0)
     budget = int(recipe.most_bytes - size_of(context) - manifest)
