@@ -123,8 +123,13 @@ def test_a_release_that_appeared_while_offline_arrives_later(page, host, next_re
         page,
         lambda: page.evaluate("dispatchEvent(new Event('online'))") and page.is_visible("#update"),
     )
+    page.add_init_script(
+        "window.Worker = class extends Worker { constructor(...a) { super(...a); sessionStorage.firstStart ??= performance.timeOrigin } }"
+    )
     page.reload()
     expect(page.locator("#top-word")).to_have_text("kindly")
+    # Had the old release started Python, its fetches could have put the new one off.
+    assert page.evaluate("sessionStorage.firstStart == performance.timeOrigin")
 
 
 def test_an_evicted_cache_is_filled_again(page, host):

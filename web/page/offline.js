@@ -2,6 +2,7 @@
 import { attempt, box } from "./dom.js";
 import { saveDraft } from "./draft.js";
 import { settings } from "./settings.js";
+import { waitingRelease } from "./waiting-release.js";
 import { editor } from "./writing.js";
 
 const LABELS = {
@@ -9,6 +10,7 @@ const LABELS = {
   ready: "Works offline",
   failed: "Not saved for offline use",
 };
+const TAKE_OVER_MS = 3000; // after this, the old release starts after all
 const { serviceWorker } = navigator;
 
 /** @param {keyof typeof LABELS} state */
@@ -48,10 +50,16 @@ async function update({ waiting }) {
   throw new Error("Close Foreword's other tabs, and then update.");
 }
 
-/** A release that is waiting when the page opens takes over at once. */
-export async function takeWaitingRelease() {
-  const registration = await serviceWorker?.getRegistration();
-  if (registration?.scope === new URL(".", location.href).href) await update(registration);
+/**
+ * A release that is waiting when the page opens takes over at once.
+ * @param {Promise<unknown>} draftRestored
+ */
+export async function takeWaitingRelease(draftRestored) {
+  const registration = await waitingRelease;
+  if (!registration) return;
+  await draftRestored;
+  await update(registration);
+  await new Promise((resolve) => setTimeout(resolve, TAKE_OVER_MS));
 }
 
 /** Called once the model has loaded, so that the two do not compete for the connection. */

@@ -65,10 +65,9 @@ suggester.addEventListener("foreword-accept", (event) => {
 });
 suggester.useStoredWords = true;
 onSuggestions(showTopWord);
-setUpModels().then(() => box("dock").append(suggester));
-setUpDraft()
-  .then(takeWaitingRelease)
-  .catch(() => {});
+const modelChosen = setUpModels();
+const releaseChosen = takeWaitingRelease(setUpDraft().catch(() => {})).catch(() => {});
+Promise.all([modelChosen, releaseChosen]).then(() => box("dock").append(suggester));
 for (const setUp of [
   setUpCloud,
   setUpWhy,
