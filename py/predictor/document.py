@@ -35,6 +35,7 @@ class Document:
         self.triples: dict[str, float] = {}
         self.repeats = 0  # of the last token
         self.continues_name = False  # the last word has led to another, both with capitals
+        ends_in_name = _is_name(before[-1])
         words = [token.word for token in before]
         place = words.index(words[-1])
         while place < len(words) - 1:
@@ -42,7 +43,8 @@ class Document:
             self.repeats += 1
             if follower.reusable and follower.word in self.tokens:
                 self.pairs[follower.word] = self.pairs.get(follower.word, 0) + 1
-                self.continues_name |= all(map(_is_name, (before[-1], before[place], follower)))
+                if ends_in_name and _is_name(before[place]) and _is_name(follower):
+                    self.continues_name = True
                 if place and words[place - 1] == words[-2]:
                     longer = place > 1 and words[place - 2] == words[-3]
                     self.triples[follower.word] = (

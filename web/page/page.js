@@ -66,7 +66,7 @@ suggester.addEventListener("foreword-accept", (event) => {
 suggester.useStoredWords = true;
 onSuggestions(showTopWord);
 const modelChosen = setUpModels();
-const releaseChosen = takeWaitingRelease(setUpDraft().catch(() => {})).catch(() => {});
+const releaseChosen = takeWaitingRelease(setUpDraft()).catch(() => {});
 Promise.all([modelChosen, releaseChosen]).then(() => box("dock").append(suggester));
 for (const setUp of [
   setUpCloud,
